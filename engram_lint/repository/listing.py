@@ -1,0 +1,73 @@
+"""The names of a repository's files, searchable without touching each of them."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from engram_lint.repository import git
+
+DEPENDENCY_FOLDERS = frozenset({".git", ".jj", ".hg", "node_modules", ".venv", "venv", "site-packages", "__pycache__"})
+
+
+class Listing:
+    """Relative paths held as one NUL-separated string: searching it costs little even with 100,000 files."""
+
+    def __init__(self, root: str, *, tracked_only: bool, extra: Iterable[str]) -> None:
+        listed = git.ls_files(root, *(["-c"] if tracked_only else ["-co", "--exclude-standard"]))
+        self.from_git = listed is not None
+        if listed is None:
+            listed = b"".join(_walk(root, ""))
+        elif b"/\0" in listed:
+            # git names a nested repository and does not enter it.
+            nested = [os.fsdecode(name) for name in listed.split(b"\0") if name.endswith(b"/")]
+            listed += b"".join(name for folder in nested for name in _walk(root, folder))
+        listed += b"".join(os.fsencode(name) + b"\0" for name in extra)
+        self._names = (b"\0" + listed).replace(b"\0", b"\0/")
+        self._folded = self._names.lower()
+
+    def files_named(self, name: str) -> set[str]:
+        """The files with this name in any letter case, each with a leading slash."""
+        return self._ending_in(os.fsencode(f"/{name.lower()}\0"), self._folded)
+
+    def folders_named(self, name: str) -> set[str]:
+        """The folders, and the links, with exactly this name."""
+        return self._ending_in(os.fsencode(f"/{name}/"), self._names) | self._ending_in(
+            os.fsencode(f"/{name}\0"), self._names
+        )
+
+    def _ending_in(self, needle: bytes, haystack: bytes) -> set[str]:
+        found, end = set(), 0
+        while (index := haystack.find(needle, end)) >= 0:
+            end = index + len(needle) - 1
+            found.add(self._names[haystack.rfind(b"\0", 0, index) + 1 : end])
+        return set(map(os.fsdecode, found))
+
+    def has_file(self, path: str) -> bool:
+        return self._first_from(os.fsencode(path)) == os.fsencode(path)
+
+    def has_folder(self, path: str) -> bool:
+        return self._first_from(os.fsencode(f"{path}/")).startswith(os.fsencode(f"{path}/"))
+
+    def _first_from(self, name: bytes) -> bytes:
+        index = bisect_left(self._sorted, name)
+        return self._sorted[index] if index < len(self._sorted) else b""
+
+    @cached_property
+    def _sorted(self) -> list[bytes]:
+        return sorted(self._names.split(b"\0"))
+
+
+def _walk(root: str, start: str) -> Iterator[bytes]:
+    pending = [start]
+    while pending:
+        folder = pending.pop()
+        try:
+            entries = list(os.scandir(f"{root}/{folder}"))
+        except OSError:
+            continue  # As git does, pass over a folder that cannot be listed.
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                yield os.fsencode(f"{folder}{entry.name}\0")
+            elif entry.name not in DEPENDENCY_FOLDERS:
+                pending.append(f"{folder}{entry.name}/")

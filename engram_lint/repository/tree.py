@@ -1,0 +1,245 @@
+"""A view of the disk: what exists, and what it holds."""
+
+import errno
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum
+from functools import cached_property
+
+from engram_lint.errors import CannotLintError
+from engram_lint.repository import git, paths
+from engram_lint.repository.listing import DEPENDENCY_FOLDERS, Listing
+from engram_lint.repository.patterns import Patterns
+from engram_lint.repository.source import Source
+
+READ_LIMIT = 4 * 1024 * 1024
+
+
+class Kind(Enum):
+    FILE = "a file"
+    FOLDER = "a folder"
+    MISSING = "missing"
+    DANGLING = "a link to nothing"
+    LOOP = "a link that leads back to itself"
+    SPECIAL = "not a regular file"
+
+
+class Repository:
+    """One repository at one moment. Names are compared exactly, so that every file system gives the same result."""
+
+    def __init__(
+        self,
+        root: str,
+        *,
+        tracked_only: bool = False,
+        overlay: Mapping[str, bytes] | None = None,
+        trusted: tuple[str, ...] = (),
+        earlier: Mapping[str, Source] | None = None,
+    ) -> None:
+        """`overlay` holds unsaved content. Links below a `trusted` folder may lead anywhere.
+
+        An unchanged file keeps its Source from `earlier`, and with it everything that was parsed from it.
+        """
+        self.root = root
+        self.sources: dict[str, Source] = {}
+        self._prefix = root.rstrip("/")
+        self._tracked_only = tracked_only
+        self._overlay = {paths.real(path): data for path, data in (overlay or {}).items()}
+        self._trusted = trusted
+        self._earlier = earlier or {}
+        self._entries: dict[str, dict[str, Kind]] = {}
+        self._links: set[str] = set()
+        self._real: dict[str, str] = {root: root}
+        self._ignore_files: dict[str, Patterns | None] = {}
+
+    @cached_property
+    def _listing(self) -> Listing:
+        unsaved = [self.relative(path) for path in self._overlay if paths.is_within(path, self.root)]
+        listing = Listing(self.root, tracked_only=self._tracked_only, extra=unsaved)
+        if self._tracked_only and not listing.from_git:
+            raise CannotLintError(f"--tracked needs git and a checkout that it can read, and {self.root} is not one")
+        return listing
+
+    def relative(self, path: str) -> str:
+        """The path as a message shows it."""
+        return path.removeprefix(self._prefix + "/") if path != self.root else "."
+
+    def files_named(self, name: str) -> list[str]:
+        """Every entry with this name, in any letter case, that is not ignored."""
+        return self._present(self._listing.files_named(name))
+
+    def folders_named(self, name: str) -> list[str]:
+        """Every folder with this name that is not ignored, and the one at the root even if it is."""
+        found = {*self._present(self._listing.folders_named(name)), f"{self._prefix}/{name}"}
+        return sorted(path for path in found if self.kind(path) is Kind.FOLDER)
+
+    def _present(self, names: set[str]) -> list[str]:
+        found = (self._prefix + name for name in sorted(names))
+        existing = [path for path in found if self.kind(path) is not Kind.MISSING]
+        return existing if self._listing.from_git else [path for path in existing if not self.is_ignored(path)]
+
+    def entries(self, folder: str) -> dict[str, Kind]:
+        """What a folder holds, with links followed; nothing if it lies outside the repository."""
+        if folder not in self._entries:
+            self._entries[folder] = dict(sorted(self._scan(folder))) if self.is_inside(folder) else {}
+        return self._entries[folder]
+
+    def _scan(self, folder: str) -> Iterator[tuple[str, Kind]]:
+        found: dict[str, Kind] = {}
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    found[entry.name] = _kind_of(entry)
+                    if entry.is_symlink():
+                        self._links.add(posixpath.join(folder, entry.name))
+        except (OSError, ValueError):
+            pass  # A missing or closed folder holds nothing for a host either.
+        inside = self.real(folder).rstrip("/") + "/"
+        for path in self._overlay:
+            if path.startswith(inside):
+                name, _, rest = path.removeprefix(inside).partition("/")
+                found[name] = Kind.FOLDER if rest else Kind.FILE
+        for name, kind in found.items():
+            if not self._tracked_only or name == ".git":
+                yield name, kind
+            elif self._is_tracked(inside + name):
+                leads_to_untracked = inside + name in self._links and not self._is_tracked(paths.real(inside + name))
+                yield name, Kind.DANGLING if leads_to_untracked and kind is not Kind.LOOP else kind
+
+    def _is_tracked(self, path: str) -> bool:
+        name = path.removeprefix(self._prefix)
+        return not paths.is_within(path, self.root) or self._listing.has_file(name) or self._listing.has_folder(name)
+
+    def kind(self, path: str) -> Kind:
+        folder, _, name = path.rpartition("/")
+        if path == self.root or path in self._trusted:
+            return Kind.FOLDER if os.path.isdir(path) else Kind.MISSING
+        return self.entries(folder or "/").get(name, Kind.MISSING)
+
+    def is_file(self, path: str) -> bool:
+        return self.kind(path) is Kind.FILE
+
+    def has_file_entry(self, path: str) -> bool:
+        """Whether something other than a folder is there, readable or not."""
+        return self.kind(path) not in (Kind.MISSING, Kind.FOLDER)
+
+    def is_link(self, path: str) -> bool:
+        return self.kind(path) is not Kind.MISSING and path in self._links
+
+    def link_target(self, path: str) -> str:
+        return os.readlink(path).replace(os.sep, "/")
+
+    def real(self, path: str) -> str:
+        if path not in self._real:
+            folder, _, name = path.rpartition("/")
+            # A scanned folder tells which of its entries are links, which saves a system call for each level.
+            plain = name in self._entries.get(folder, ()) and path not in self._links
+            self._real[path] = f"{self.real(folder)}/{name}" if plain else paths.real(path.replace("\0", ""))
+        return self._real[path]
+
+    def is_inside(self, path: str) -> bool:
+        """Whether the path, with links resolved, is ours to read. git's own folder is not: it may hold credentials."""
+        if any(paths.is_within(path, folder) for folder in self._trusted):
+            return True
+        target = self.real(path)
+        return paths.is_within(target, self.root) and "/.git/" not in target.removeprefix(self._prefix) + "/"
+
+    def walk(self, top: str, depth: int = 32, enter: Callable[[str], bool] | None = None) -> Iterator[str]:
+        """Everything but folders, down to `depth` folders below `top`. A linked folder is entered once."""
+        pending, seen = [(top, 0)], {self.real(top)}
+        for folder, level in pending:
+            for name, kind in self.entries(folder).items():
+                path = f"{folder}/{name}"
+                if kind is not Kind.FOLDER:
+                    yield path
+                elif level < depth and (enter(name) if enter else name not in DEPENDENCY_FOLDERS):
+                    if path not in self._links or self.real(path) not in seen:
+                        pending.append((path, level + 1))
+                    if path in self._links:
+                        seen.add(self.real(path))
+
+    def read(self, path: str) -> Source:
+        """The file as a host reads it. Through a linked folder it is known by where it really lives."""
+        folder, _, name = path.rpartition("/")
+        known_as = f"{self.real(folder or '/').rstrip('/')}/{name}"
+        if known_as not in self.sources:
+            source = self._load(path, known_as)
+            earlier = self._earlier.get(known_as)
+            unchanged = earlier and all(
+                getattr(earlier, field) == getattr(source, field) for field in ("data", "size", "real", "failure")
+            )
+            self.sources[known_as] = earlier if earlier and unchanged else source
+        return self.sources[known_as]
+
+    def _load(self, path: str, known_as: str) -> Source:
+        kind = self.kind(path)
+        target = self.real(path)
+        if kind is not Kind.FILE:
+            return Source(known_as, known_as, failure=f"it is {kind.value}")
+        if target in self._overlay:
+            return Source(known_as, target, self._overlay[target][:READ_LIMIT], len(self._overlay[target]))
+        try:
+            size = os.path.getsize(path)
+            if not self.is_inside(path):
+                return Source(known_as, known_as, size=size, withheld=True)
+            with open(path, "rb") as file:
+                return Source(known_as, target, file.read(min(size, READ_LIMIT)), size)
+        except OSError as error:
+            return Source(known_as, known_as, failure=(error.strerror or "it cannot be opened").lower())
+
+    def is_executable(self, path: str) -> bool:
+        """The execute bit: as committed where that is what counts, or where the file system has none."""
+        if self._tracked_only or os.name == "nt":
+            staged = git.ls_files(self.root, "-s", "--", self.relative(self.real(path)))
+            return not staged or staged.startswith(b"100755")
+        return not os.path.exists(path) or bool(os.stat(path).st_mode & 0o111)
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether a .gitignore covers the path, whether it exists or not."""
+        for folder in reversed(paths.lineage(posixpath.dirname(path), self.root)):
+            if folder not in self._ignore_files:
+                present = self.is_file(f"{folder}/.gitignore")
+                self._ignore_files[folder] = Patterns(self._lines(f"{folder}/.gitignore")) if present else None
+            patterns = self._ignore_files[folder]
+            if patterns and (verdict := patterns.verdict(path.removeprefix(folder + "/"))) is not None:
+                return verdict
+        return False
+
+    def is_committed(self, path: str) -> bool:
+        """Whether the file is in version control or on its way there."""
+        if not paths.is_within(path, self.root):
+            return False
+        if self._listing.from_git:
+            return self._listing.has_file(path.removeprefix(self._prefix))
+        return not self.is_ignored(path)
+
+    def lacks(self, path: str) -> bool:
+        """Whether the path is certainly absent: not merely generated, in a submodule or outside the repository."""
+        if self.kind(path) in (Kind.FILE, Kind.FOLDER, Kind.SPECIAL) or not self.is_inside(path):
+            return False
+        target = self.real(path)
+        in_submodule = any(paths.is_within(target, folder) for folder in self._submodules)
+        in_dependency = not DEPENDENCY_FOLDERS.isdisjoint(self.relative(target).split("/"))
+        return not (in_submodule or in_dependency or self.is_ignored(target) or self.is_ignored(target + "/"))
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        lines = self._lines(f"{self._prefix}/.gitmodules")
+        return [f"{self._prefix}/{match[1].strip()}" for line in lines if (match := re.match(r"\s*path\s*=(.+)", line))]
+
+    def _lines(self, path: str) -> list[str]:
+        return self._load(path, path).text.splitlines()
+
+
+def _kind_of(entry: os.DirEntry[str]) -> Kind:
+    try:
+        if entry.is_file():
+            return Kind.FILE
+        if entry.is_dir():
+            return Kind.FOLDER
+        entry.stat()
+    except OSError as error:
+        return Kind.LOOP if error.errno == errno.ELOOP else Kind.DANGLING
+    return Kind.SPECIAL

@@ -1,0 +1,22 @@
+"""The only code that writes into a repository."""
+
+import os
+import shutil
+import tempfile
+
+from engram_lint.errors import CannotLintError
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write beside the file and rename, so that an interruption leaves the old content or the new. The mode is kept."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".engram-lint-", dir=os.path.dirname(path)) as folder:
+            staged = os.path.join(folder, "new")
+            with open(staged, "wb") as file:
+                file.write(data)
+                os.fsync(file.fileno())
+            if os.path.isfile(path):
+                shutil.copymode(path, staged)
+            os.replace(staged, path)
+    except OSError as error:
+        raise CannotLintError(f"cannot write {path}: {error.strerror}") from None

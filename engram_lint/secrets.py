@@ -1,0 +1,58 @@
+"""Recognises credentials, so that they can be reported and never printed."""
+
+import re
+from collections.abc import Iterator
+
+_TOKEN_SHAPES = {
+    "a GitHub token": r"gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{50,}",
+    "a GitLab token": r"glpat-[\w-]{20,}",
+    "an Anthropic API key": r"sk-ant-[\w-]{32,}",
+    "an OpenAI API key": r"sk-(?:proj|svcacct|admin)-[\w-]{32,}|sk-[A-Za-z0-9]{40,}",
+    "a Slack token": r"xox[abeprs]-\d[\w-]{20,}",
+    "an AWS access key": r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+    "a Google API key": r"AIza[\w-]{35}",
+    "a Stripe key": r"[sr]k_live_[A-Za-z0-9]{20,}",
+    "an npm token": r"npm_[A-Za-z0-9]{36}",
+    "a Hugging Face token": r"hf_[A-Za-z0-9]{34,}",
+    "a Notion token": r"ntn_[A-Za-z0-9]{40,}",
+    "a Linear API key": r"lin_api_[A-Za-z0-9]{32,}",
+    "a Figma token": r"figd_[\w-]{32,}",
+    "a Supabase token": r"sbp_[a-f0-9]{40}",
+    "a Sentry token": r"sntry[su]_[\w+/=]{40,}",
+}
+_TOKEN = "(?<![A-Za-z0-9])(?:" + "|".join(f"({shape})" for shape in _TOKEN_SHAPES.values()) + ")"
+_PLACEHOLDER = r"(?i)example|your|placeholder|redacted|changeme|x{6}"
+
+_SENSITIVE_NAME = r"(?:token|secret|passw(?:or)?d|pass|pwd|credentials?|authorization|cookie|[_-]key|apikey)"
+# Masking is wider than reporting: a value is hidden as soon as its surroundings suggest a secret.
+_SUSPECTS = (
+    rf"""(?i){_SENSITIVE_NAME}\\?["']?\s{{0,9}}[:=]\s{{0,9}}\\?["'](?!\$)((?:[^"'\\\n]|\\[^"\n])+)""",
+    rf"""(?i){_SENSITIVE_NAME}(?:=|:[ ](?!Bearer|Basic))(?![$"'])([^\s"'&]+)""",
+    rf"""(?i)--[\w-]{{0,30}}{_SENSITIVE_NAME}(?:["'],\s{{0,9}}["']|[ ])(?![$-])([^\s"']+)""",
+    r"""\b(?:Bearer|Basic)[ ](?!\$)([^\s"']{6,})""",
+    r"""://[^\s/:@"']{0,99}:(?!\$)([^\s/@"']{1,200})@""",
+)
+
+
+def credentials_in(text: str) -> Iterator[tuple[str, str]]:
+    """Yield (what it is, its text) for each token of a known shape that is not a placeholder."""
+    kinds = list(_TOKEN_SHAPES)
+    for match in re.finditer(_TOKEN, text):
+        if len(set(match[0][-16:])) > 4 and not re.search(_PLACEHOLDER, match[0]):
+            yield kinds[(match.lastindex or 1) - 1], match[0]
+
+
+def mask_tokens(text: str) -> str:
+    """Hide tokens of a known shape. The length is kept, so that columns stay right."""
+    return re.sub(_TOKEN, lambda match: "*" * len(match[0]), text)
+
+
+def mask(text: str) -> str:
+    """Hide everything in a user's text that may be a secret. The length is kept."""
+    for pattern in _SUSPECTS:
+        text = re.sub(pattern, _mask_group, text)
+    return mask_tokens(text)
+
+
+def _mask_group(match: re.Match[str]) -> str:
+    return match.string[match.start() : match.start(1)] + "*" * len(match[1]) + match.string[match.end(1) : match.end()]

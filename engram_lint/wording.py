@@ -1,0 +1,75 @@
+"""Helpers for putting a user's text into a message."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from engram_lint import secrets
+
+_LONGEST_NAME = 100
+
+
+def quote(text: str, limit: int = 60) -> str:
+    """The text in quotes: on one line, shortened, with secrets hidden."""
+    shown = secrets.mask(text[: limit + 300]).replace("\r\n", " ").replace("\n", " ")
+    return f'"{shown}"' if len(shown) <= limit else f'"{shown[: limit - 3]}..."'
+
+
+def listed(words: Iterable[str], conjunction: str = "and", limit: int = 8) -> str:
+    """`a, b and c`; past the limit, `a, b and 5 more`."""
+    items = list(words)
+    if len(items) > limit:
+        items[limit - 1 :] = [f"{len(items) - limit + 1} more"]
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def printable(text: str) -> str:
+    """Spell out whatever a terminal or a CI log would act on: control characters and runner commands."""
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c in "\u00a0\u202f\u200d" else ascii(c)[1:-1] for c in text)
+    return text.replace("##[", "##\\[")
+
+
+def folded(name: str) -> str:
+    """A name without its letter case and separators."""
+    return re.sub(r"[-_ ]", "", name).lower()
+
+
+def near_miss(word: str, names: Iterable[str]) -> str | None:
+    """The name that `word` is evidently a slip for: another case or separator, or a typo."""
+    return _near_miss(word, tuple(sorted(names))) if len(word) <= _LONGEST_NAME else None
+
+
+@lru_cache(maxsize=4096)
+def _near_miss(word: str, names: tuple[str, ...]) -> str | None:
+    from difflib import SequenceMatcher
+
+    typed = folded(word)
+    allowed = 0 if len(typed) < 4 else 1 if len(typed) < 8 else 2
+    candidates = []
+    for name in names:
+        meant = folded(name)
+        if name == word or abs(len(meant) - len(typed)) > allowed or len(set(typed) ^ set(meant)) > 2 * allowed:
+            continue
+        steps = SequenceMatcher(None, typed, meant).get_opcodes()
+        changes = sum(max(i2 - i1, j2 - j1) for tag, i1, i2, j1, j2 in steps if tag != "equal")
+        swapped = changes == 2 and sorted(typed) == sorted(meant)
+        if changes - swapped <= allowed:
+            candidates.append((changes, name))
+    return min(candidates)[1] if candidates else None
+
+
+def closest(word: str, names: Iterable[str]) -> str | None:
+    """A looser guess than `near_miss`, for a word that is already known to be wrong."""
+    from difflib import get_close_matches
+
+    names = sorted(names)
+    return near_miss(word, names) or next(iter(get_close_matches(word[:_LONGEST_NAME], names, 1, 0.7)), None)
+
+
+def did_you_mean(name: str) -> str:
+    return f"Did you mean {quote(name)}?"
