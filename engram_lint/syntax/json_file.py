@@ -1,0 +1,155 @@
+"""JSON: `json` parses, and a token scan finds positions."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from engram_lint.repository import Source, Span
+from engram_lint.repository.source import BOM
+from engram_lint.syntax.document import (
+    TOO_DEEP,
+    Document,
+    Duplicate,
+    Edit,
+    Fix,
+    KeyPath,
+    Layout,
+    Location,
+    Obstacle,
+    Problem,
+    excess_in,
+    reading_problem,
+    too_much,
+)
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_TOKEN = rf"{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}]+"
+
+_CAUSES = {
+    "Expecting ',' delimiter": ("a comma or a closing bracket is missing before this", "Add it"),
+    "Expecting ':' delimiter": ("a colon is missing before this", "Add it"),
+    "Expecting property name": ("a key in double quotes must come here", "Put the key in double quotes"),
+    "Expecting value": ("a JSON value must come here", "Put text in double quotes"),
+    "Extra data": ("text follows the end of the JSON value", "Check the brackets above"),
+    "Invalid control": ("a string holds a raw line break or tab", "Close the string, or write \\n or \\t"),
+    "Invalid \\": ("a backslash starts no JSON escape", "Write a backslash as \\\\"),
+    "Unterminated": ("this string is never closed", "Add the closing quote"),
+}
+
+
+class JsonDialect(NamedTuple):
+    comments: bool = False
+    trailing_commas: bool = False
+    bom: bool = True
+    empty: bool = False
+    strict_utf8: bool = False
+
+
+def read_json(source: Source, dialect: JsonDialect) -> Document:
+    return source.derive(dialect, lambda: _read(source, dialect))
+
+
+def _read(source: Source, dialect: JsonDialect) -> Document:
+    if problem := reading_problem(source, strict_utf8=dialect.strict_utf8, bom_allowed=dialect.bom):
+        return Document(source, "json", problem=problem)
+    text = " " + source.text[1:] if source.text.startswith(BOM) else source.text
+    if source.withheld or not text.strip():
+        empty = Problem(Obstacle.SYNTAX, Span(0, 0), "the file is empty, which is not JSON", "Write {} or delete it")
+        return Document(source, "json", problem=None if dialect.empty or source.withheld else empty)
+    document = _parse(source, text)
+    if document.problem is None or document.problem.obstacle is Obstacle.LIMIT:
+        return document
+    text, comments = _blank(text, _COMMENT)
+    text, commas = _blank(text, r",(?=\s*+[\]}])")
+    document = _parse(source, text)
+    if comments and not dialect.comments:
+        problem = Problem(Obstacle.SYNTAX, comments[0], "JSON has no comments", "Remove the comment")
+    elif commas and not dialect.trailing_commas:
+        fix = Fix("Remove the trailing comma", tuple(Edit(comma, "") for comma in commas))
+        problem = Problem(Obstacle.SYNTAX, commas[0], "JSON allows no comma before a closing bracket", "Remove it", fix)
+    return Document(source, "json", problem=problem) if problem else document
+
+
+def _blank(text: str, pattern: str) -> tuple[str, list[Span]]:
+    """Replace each match outside strings with spaces, which keeps all offsets."""
+    spans = []
+
+    def replace(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0]
+        spans.append(Span(*match.span()))
+        return " " * len(match[0])
+
+    return re.sub(f"{_STRING}|({pattern})", replace, text), spans
+
+
+def _parse(source: Source, text: str) -> Document:
+    document = Document(source, "json", locate=lambda: _locate(text))
+
+    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        result = dict(pairs)
+        document.has_duplicates |= len(result) < len(pairs)
+        return result
+
+    def reject(word: str) -> None:
+        offset = next(token.start() for token in re.finditer(_TOKEN, text) if token[0].startswith(word))
+        raise json.JSONDecodeError("Expecting value", text, offset)
+
+    problem: Problem | None
+    try:
+        document.data = json.loads(text, object_pairs_hook=mapping, parse_constant=reject)
+        problem = excess_in(document.data)
+    except json.JSONDecodeError as error:
+        problem = _explain(error)
+    except RecursionError:
+        problem = TOO_DEEP
+    except ValueError:
+        problem = too_much("a number has thousands of digits")
+    return Document(source, "json", problem=problem) if problem else document
+
+
+def _explain(error: json.JSONDecodeError) -> Problem:
+    last = len(error.doc.rstrip())
+    if error.pos >= last:
+        return Problem(Obstacle.SYNTAX, Span(last - 1, last), "the JSON ends before its brackets close", "Close them")
+    causes = (cause for start, cause in _CAUSES.items() if error.msg.startswith(start))
+    fault, mend = next(causes, ("this is not JSON", "Correct it"))
+    return Problem(Obstacle.SYNTAX, Span(error.pos, error.pos + 1), fault, mend)
+
+
+class _Container:
+    def __init__(self, path: KeyPath, key: Span | None, start: int, is_list: bool) -> None:
+        self.path, self.key, self.start, self.is_list, self.length = path, key, start, is_list, 0
+        self.keys: dict[str, Span] = {}
+
+
+def _locate(text: str) -> Layout:
+    layout = Layout({}, [])
+    stack: list[_Container] = []
+    name: str | None = None
+    for token in re.finditer(_TOKEN, text):
+        span = Span(*token.span())
+        if token[0] in ("]", "}"):
+            closed = stack.pop()
+            layout.locations[closed.path] = Location(closed.key, Span(closed.start, span.end))
+            continue
+        path: KeyPath = ()
+        key = None
+        if stack:
+            parent = stack[-1]
+            if parent.is_list:
+                path, parent.length = (*parent.path, parent.length), parent.length + 1
+            elif name is None:
+                name = str(json.loads(token[0]))
+                if name in parent.keys:
+                    layout.duplicates.append(Duplicate((*parent.path, name), parent.keys[name], span))
+                parent.keys[name] = span
+                continue
+            else:
+                path, key, name = (*parent.path, name), parent.keys[name], None
+        if token[0] in ("[", "{"):
+            stack.append(_Container(path, key, span.start, token[0] == "["))
+        else:
+            layout.locations[path] = Location(key, span)
+    return layout

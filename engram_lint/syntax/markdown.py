@@ -1,0 +1,102 @@
+"""What is prose, code, comment, heading or link in Markdown.
+
+Parsing costs far more than scanning, so callers find suspects with a cheap scan and only then ask `is_prose`.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from engram_lint.repository import Source, Span
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# Past either limit, text is not searched for links, imports, claims or comments.
+MAX_LINES = 20_000
+MAX_CHARACTERS = 1024 * 1024
+
+_INLINE = re.compile(r"(?s)(?<![`\\])(`{1,9}+)(?!`).{1,2000}?(?<!`)\1(?!`)|<!--.{0,2000}?-->")
+_LINK = re.compile(
+    r"""\]\(\s{0,9}(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+))(?:\s+["'][^\n]{0,500}?)?\)"""
+)
+
+
+class Heading(NamedTuple):
+    offset: int
+    level: int
+    title: str
+
+
+class _Structure(NamedTuple):
+    code_blocks: list[Span]
+    # Code spans and comments.
+    inline: list[Span]
+    headings: list[Heading]
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable(["inline", "reference"])
+
+
+def _structure(source: Source, start: int) -> _Structure:
+    return source.derive(("markdown", start), lambda: _parse(source.text, start))
+
+
+def _parse(text: str, start: int) -> _Structure:
+    lines = text[start : start + MAX_CHARACTERS].split("\n", MAX_LINES)[:MAX_LINES]
+    offsets = [start]
+    for line in lines:
+        offsets.append(offsets[-1] + len(line) + 1)
+    structure = _Structure([], [], [])
+    tokens = _parser().parse("\n".join(lines).replace("\r", " ").lstrip("\ufeff"))
+    for index, token in enumerate(tokens):
+        if token.map is None:
+            continue
+        span = Span(offsets[token.map[0]], offsets[min(token.map[1], len(lines))])
+        if token.type in ("fence", "code_block"):
+            structure.code_blocks.append(span)
+        elif token.type == "html_block" and token.content.lstrip().startswith("<!--"):
+            close = text.find("-->", *span)
+            structure.inline.append(Span(text.find("<!--", *span), close + 3 if close >= 0 else span.end))
+        elif token.type in ("inline", "html_block"):
+            structure.inline.extend(Span(*match.span()) for match in _INLINE.finditer(text, *span))
+        elif token.type == "heading_open":
+            structure.headings.append(Heading(span.start, int(token.tag[1]), tokens[index + 1].content))
+    structure.code_blocks.append(Span(offsets[-1], len(text) + 1))
+    return structure
+
+
+def _around(spans: list[Span], offset: int) -> Span | None:
+    index = bisect_right(spans, offset, key=lambda span: span.start) - 1
+    return spans[index] if index >= 0 and offset < spans[index].end else None
+
+
+def in_code_block(source: Source, offset: int, body_start: int = 0) -> bool:
+    return _around(_structure(source, body_start).code_blocks, offset) is not None
+
+
+def in_comment(source: Source, offset: int, body_start: int = 0) -> bool:
+    span = _around(_structure(source, body_start).inline, offset)
+    return span is not None and source.text.startswith("<!--", span.start)
+
+
+def is_prose(source: Source, offset: int, body_start: int = 0) -> bool:
+    """Whether the offset is outside code and comments."""
+    return not in_code_block(source, offset, body_start) and not _around(_structure(source, body_start).inline, offset)
+
+
+def headings(source: Source, body_start: int = 0) -> list[Heading]:
+    return _structure(source, body_start).headings
+
+
+def link_suspects(source: Source, body_start: int = 0) -> Iterator[Span]:
+    """The destinations of what look like inline links, in code or not."""
+    if b"](" in source.data:
+        for match in _LINK.finditer(source.text, body_start, body_start + MAX_CHARACTERS):
+            yield Span(*match.span(1 if match[1] else 2))
