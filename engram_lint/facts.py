@@ -1,0 +1,133 @@
+"""The shape of what is known about a host. The values are in hosts/; rules read them and never ask which host it is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from engram_lint.syntax.regex_dialects import Dialect
+
+
+@dataclass(frozen=True)
+class ToolFacts:
+    # Valid in tool lists and permission rules.
+    names: tuple[str, ...] = ()
+    # What hook matchers are tested against.
+    hook_names: tuple[str, ...] = ()
+    # The host's tool for each role in hosts/vocabulary.py, in lists and in matchers.
+    by_role: Mapping[str, str] = field(default_factory=dict)
+    hook_by_role: Mapping[str, str] = field(default_factory=dict)
+    # Names that earlier releases had.
+    retired: tuple[str, ...] = ()
+    # Names whose effect in a list no source settles.
+    unverified: tuple[str, ...] = ()
+    # The tools that give each capability, and those that `inspect` always shows.
+    editing: tuple[str, ...] = ()
+    shell: tuple[str, ...] = ()
+    web: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SkillFacts:
+    sigil: str = "/"
+    # What the host does with `allowed-tools` on a skill.
+    tool_list_effect: str = "only skips prompts"
+    # Where a skill denies tools, if it can.
+    deny_path: tuple[str, ...] = ()
+    # The mend for a skill that cannot be restricted by denying tools.
+    confinement: str = ""
+    # What becomes of a skill whose `agent` names no profile.
+    unknown_profile_effect: str = ""
+    # The effect and mend of `agent` beside a field that contradicts it.
+    agent_conflict: tuple[str, str, str] = ("", "", "")
+    # What becomes of two skills, or two profiles, with one name; empty if nothing is lost.
+    skill_clash_effect: str = ""
+    profile_clash_effect: str = ""
+    # Whether skills of different folders on one path clash too, or the nearer one simply wins.
+    clashes_across_scopes: bool = False
+    model_aliases: tuple[str, ...] = ()
+    # Whether an unknown model is known to go to the API as it is.
+    passes_models_on: bool = False
+    # Whether a plugin's skill is known to need the prefix to name the plugin's own profile.
+    needs_plugin_prefix: bool = False
+    # Whether a skill invoked from a subagent runs inline.
+    single_level: bool = False
+    # Whether a skill that the model may not invoke is known to be out of another skill's reach.
+    checks_calls: bool = False
+    # Whether !`command` in a skill's body runs when the skill is invoked.
+    inline_shell: bool = False
+
+
+class Subject(Enum):
+    """What an event's matcher is tested against, where that is not a closed list of values."""
+
+    TOOL = "tool"
+    OPEN = "open"
+    FILE_NAMES = "file names"
+    NOTHING = "nothing"
+
+
+@dataclass(frozen=True)
+class Event:
+    subject: Subject | tuple[str, ...] = Subject.OPEN
+    # Handler types that load here but never run.
+    unsupported: tuple[str, ...] = ()
+    # Whether the handler's output is added to the model's context.
+    adds_context: bool = False
+    # The longest timeout that the host honours.
+    timeout_cap: int | None = None
+    # Whether the subject is known from more than the event's input format.
+    verified: bool = True
+
+
+@dataclass(frozen=True)
+class HookFacts:
+    events: Mapping[str, Event] = field(default_factory=dict)
+    # Accepted, and never run.
+    inert_events: tuple[str, ...] = ()
+    unknown_event_voids: bool = False
+    # Every dialect that the host's matchers may be in.
+    dialects: tuple[Dialect, ...] = tuple(Dialect)
+    # A matcher that fits this pattern is a list of exact names, split by `name_separator`.
+    name_list: str | None = None
+    name_separator: str = r"\|"
+    # Characters of a server's name that become `_` in its tools' names.
+    server_name_escape: str | None = None
+    # The shell text for the project's root, and the variables that hold it or a plugin's root.
+    root_expression: str = ""
+    project_variables: tuple[str, ...] = ()
+    plugin_variables: tuple[str, ...] = ()
+    # Variables that authors expect, and that the host is known not to set.
+    unset_variables: tuple[str, ...] = ()
+    # When a relative script path fails; None if no source says where hooks run.
+    relative_path_effect: str | None = None
+    # The default limit on a handler's output, in tokens of four bytes.
+    output_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class McpFacts:
+    # Text that the host leaves as it is, by the server key that holds it, with the mend.
+    unexpanded: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # Outside a plugin, these are left as they are too.
+    plugin_only: str | None = None
+    # What stands before the name of a plugin's server in its tools' names; {} is the plugin.
+    plugin_prefix: str = ""
+    # How to keep a credential out of the file.
+    credential_mend: str = ""
+    # Whether `command` is known to be spawned without a shell.
+    spawns_directly: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Host:
+    id: str
+    title: str
+    # The release that the facts were checked on. The host tests install exactly this one.
+    version: str
+    tools: ToolFacts = ToolFacts()
+    skills: SkillFacts = SkillFacts()
+    hooks: HookFacts = HookFacts()
+    mcp: McpFacts = McpFacts()
+    # Whether @path in an instruction file brings that file in.
+    expands_imports: bool = False

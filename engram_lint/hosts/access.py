@@ -1,0 +1,55 @@
+"""What a skill can really do with a tool, given its own rules, its profile and the project's permissions."""
+
+from typing import Literal, NamedTuple
+
+from engram_lint.model import Permission, Setup, Skill, Verdict
+from engram_lint.syntax.document import Node
+
+State = Literal["denied", "asks", "pre-approved", "available"]
+
+STATES: dict[Verdict, State] = {"deny": "denied", "ask": "asks", "allow": "pre-approved"}
+
+
+class Access(NamedTuple):
+    state: State
+    # The field that decides it, if any does.
+    origin: Node | None = None
+
+
+def rules_in_force(setup: Setup, skill: Skill) -> list[Permission]:
+    own = skill.permissions if skill.permissions_apply else ()
+    return [*own, *(rule for rule in setup.permissions if rule.scope.meets(skill.scope))]
+
+
+def read_only_setting(setup: Setup, skill: Skill) -> Node | None:
+    return next((node for scope, node in setup.read_only if scope.meets(skill.scope)), None)
+
+
+def access(setup: Setup, skill: Skill, tool: str) -> Access:
+    """The state of the tool as a whole. Rules on single commands or paths make exceptions to it."""
+    profile = setup.profile_of(skill)
+    if profile and profile.loaded and not profile.has(tool):
+        return Access("denied", profile.restriction or skill.delegation)
+    if tool in setup.host.tools.editing and (sandbox := read_only_setting(setup, skill)):
+        return Access("denied", sandbox)
+    blanket = [rule for rule in rules_in_force(setup, skill) if tool in rule.tools and rule.is_blanket]
+    allow = next((rule for rule in blanket if rule.verdict == "allow"), None)
+    for verdict in ("deny", "ask"):
+        for rule in blanket:
+            if rule.verdict == verdict and (verdict == "deny" or rule.beats_allow or allow is None):
+                return Access(STATES[rule.verdict], rule.node)
+    return Access("pre-approved", allow.node) if allow else Access("available")
+
+
+def path_prefix(pattern: str) -> tuple[str, ...]:
+    """The segments that every path matched by a glob starts with. A relative glob starts with `.`."""
+    if pattern in ("/**", "//**"):
+        return ()
+    segments = pattern.removeprefix("./").removesuffix("/*" if pattern.endswith("**/*") else "").split("/")
+    while segments and segments[-1] in ("**", ""):
+        segments.pop()
+    return tuple(segments) if pattern.startswith(("/", "~")) else (".", *segments)
+
+
+def mcp_prefix(name: str) -> tuple[str, ...]:
+    return tuple(part for part in name.split("__", 2)[1:] if part != "*")

@@ -1,0 +1,53 @@
+"""The Agent Skills specification. No host enforces it, but uploads and other tools do."""
+
+import re
+import unicodedata
+
+from engram_lint.facts import Host
+from engram_lint.hosts.loading import Loader, folder_name
+from engram_lint.model import Defect, Severity
+from engram_lint.syntax.document import Obstacle, Place, first_line
+from engram_lint.syntax.frontmatter import FrontmatterDialect, read_frontmatter
+from engram_lint.syntax.schema import validate
+from engram_lint.syntax.schema_messages import describe
+from engram_lint.wording import listed, quote
+
+HOST = Host("agent-skills", "the Agent Skills specification", "69ef37e")
+
+_FRONTMATTER = FrontmatterDialect(
+    re.compile(r"---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*\r?(?:\n|\Z)"), strict_utf8=True, bom=False
+)
+
+
+def load_skill(loader: Loader, path: str) -> None:
+    source = loader.open(path)
+    severity: Severity = "error" if HOST.id in loader.survey.named else "note"
+
+    def record(place: Place, fault: str, mend: str, subject: str = "") -> None:
+        loader.record("agent-skills-spec", Defect(place, fault, "does not allow that", mend, severity, subject=subject))
+
+    document = read_frontmatter(source, _FRONTMATTER)
+    if problem := document.problem:
+        if problem.obstacle not in (Obstacle.UNREADABLE, Obstacle.LIMIT):
+            record(Place(source, problem.span), problem.fault, problem.mend)
+        return
+    if document.block is None:
+        if not source.withheld:
+            record(first_line(source), "there is no frontmatter", "Add one with a name and a description")
+        return
+    for duplicate in document.duplicates:
+        record(Place(source, duplicate.again, duplicate.path), "this key is repeated", "Merge the two")
+    violations = validate(document.root, "agent-skills/skill")
+    if extra := [violation.node for violation in violations if violation.keyword == "additionalProperties"]:
+        fault = f"the frontmatter has {listed(quote(node.key) for node in extra)}"
+        record(extra[0].key_place, fault, "Move other keys under metadata, if the skill must be portable")
+    for violation in violations:
+        if violation.keyword != "additionalProperties":
+            wording = describe(violation)
+            record(wording.place, wording.fault, wording.mend, violation.key or "")
+    name, folder = document.root.get("name"), folder_name(path)
+    if name and not any(violation.node.path == name.path for violation in violations):
+        if unicodedata.normalize("NFKC", name.text) != unicodedata.normalize("NFKC", folder):
+            record(name.place, f"name is {quote(name.text)} in a folder called {quote(folder)}", "Make them equal")
+        elif name.text != name.text.lower():
+            record(name.place, f"name is {quote(name.text)}", "Write it in lower case")

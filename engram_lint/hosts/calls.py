@@ -1,0 +1,55 @@
+"""Finds the skills that a skill's prompt tells the agent to invoke."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engram_lint.model import Setup, Skill
+from engram_lint.repository import Span
+from engram_lint.syntax import markdown
+from engram_lint.syntax.document import Place
+
+_MENTION = re.compile(r"/(?<![\w/.:~)\]}>*-]/)([A-Za-z][\w-]{0,99}+(?::[\w-]{1,99}+)?)(?![/\\]|\.\w)")
+_VERB = re.compile(
+    r"(?i)\b(?:use|invoke|run|call|execute|launch|trigger|apply|delegate to|utilise[rz]?|lance[rz]?|invoque[rz]?"
+    r"|appel(?:le|ez|er)|exécute[rz]?)\b(?:\s+(?:the|le|la|skill|compétence|first|then))*[\s`*\"']*$"
+    r"|^\s*(?:\d+[.)]\s*)[`*]*$"
+)
+# The sentence forbids the call, or speaks of what the user does.
+_NOT_AN_ORDER = re.compile(
+    r"(?i)\b(?:not|never|don.t|cannot|can.t|without|users?|they|them|humans?|developers?|suggest\w*|recommend\w*"
+    r"|offer|remind|tell|ask|instead|jamais|pas|utilisateur|propose\w*|suggère\w*|you (?:can|may|could)|want|need)\b"
+    r"|^\s*(?:[-*]\s*)?(?:>|for\b|to\b|if\b|pour\b|si\b)|[\"“|]"
+)
+
+
+class Call(NamedTuple):
+    place: Place
+    name: str
+    target: Skill
+    # The name is only the target's display name, which invokes nothing.
+    by_display_name: bool
+
+
+class CallFinder:
+    def __init__(self, setup: Setup) -> None:
+        self._by_name: defaultdict[str, list[tuple[Skill, bool]]] = defaultdict(list)
+        for skill in setup.skills:
+            for name in {skill.name, skill.name.rpartition(":")[2], skill.alias} - {""}:
+                self._by_name[name].append((skill, False))
+            if skill.display_name:
+                self._by_name[skill.display_name].append((skill, True))
+
+    def calls_of(self, skill: Skill) -> Iterator[Call]:
+        source, start = skill.source, skill.frontmatter.body_start
+        for mention in _MENTION.finditer(source.text, start, start + markdown.MAX_CHARACTERS):
+            found = [entry for entry in self._by_name.get(mention[1], ()) if entry[0].scope.meets(skill.scope)]
+            if not found:
+                continue
+            target, by_display_name = min(found, key=lambda entry: (entry[1], not entry[0].by_model))
+            line_start = max(source.line_at(mention.start()).start, mention.start() - 300)
+            sentence = re.split(r"(?<=[^\d][.!?])\s", source.text[line_start : mention.start()])[-1]
+            ordered = _VERB.search(sentence) and not _NOT_AN_ORDER.search(sentence)
+            if target is not skill and ordered and not markdown.in_code_block(source, mention.start(), start):
+                yield Call(Place(source, Span(*mention.span())), mention[1], target, by_display_name)

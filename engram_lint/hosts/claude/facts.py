@@ -1,0 +1,115 @@
+"""Claude Code's names and limits, as observed on the binary or documented."""
+
+from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts
+from engram_lint.syntax.regex_dialects import Dialect
+
+SKILL_BYTES = 1_000_000
+# Commands and agents load at 1,001,000 bytes and not at 1,100,000.
+MARKDOWN_BYTES = 1_100_000
+MEMORY_BYTES = 4 * 1024 * 1024
+IMPORT_HOPS = 4
+DESCRIPTION_LENGTH = 1_536
+# The list gets 1% of the context window, which is 30,000 characters on the default model; bundled skills take 6,000.
+LISTING_CHARACTERS = 30_000
+LISTING_FRACTION = 0.01
+BUNDLED_CHARACTERS = 6_000
+
+_TOOLS = (
+    "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation EnterPlanMode EnterWorktree "
+    "ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor NotebookEdit PowerShell "
+    "PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage SendUserFile "
+    "ShareOnboardingGuide Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch "
+    "WaitForMcpServers WebFetch WebSearch Workflow Write"
+).split()
+_BY_ROLE = {role: role.title() for role in ("read", "edit", "write", "grep", "glob", "agent", "skill")} | {
+    "shell": "Bash",
+    "fetch": "WebFetch",
+    "search": "WebSearch",
+}
+_NO_MODEL = ("prompt", "agent")
+_LOCAL_ONLY = (*_NO_MODEL, "http")
+_OTHER_SYNTAX = (
+    r"\$\{(?:env:|input:|workspace(?:Folder|Root)|userHome|\w+[-:]?[=?+]|\w+-)[^{}]{0,80}\}"
+    r"|\$\{\w+:-\$\{\w+\}\}|(?<![\w$])\$[A-Z_][A-Z\d_]+\b"
+)
+_EXPANSION_MEND = "Only ${NAME} and ${NAME:-default} are expanded, and a relative path starts at the project"
+
+
+def _events(names: str, event: Event) -> dict[str, Event]:
+    return dict.fromkeys(names.split(), event)
+
+
+HOST = Host(
+    "claude",
+    "Claude Code",
+    "2.1.358",
+    ToolFacts(
+        names=tuple(_TOOLS),
+        hook_names=tuple(_TOOLS),
+        by_role=_BY_ROLE,
+        hook_by_role=_BY_ROLE,
+        retired=("MultiEdit", "LS", "NotebookRead"),
+        editing=("Edit", "Write"),
+        shell=("Bash",),
+        web=("WebFetch", "WebSearch"),
+        shown=("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch"),
+    ),
+    SkillFacts(
+        deny_path=("disallowed-tools",),
+        unknown_profile_effect="runs the skill under general-purpose, with write and shell tools",
+        agent_conflict=(
+            "agent is set without context: fork",
+            "ignores it and runs the skill inline",
+            "Add context: fork",
+        ),
+        skill_clash_effect="gives the name to only one of them",
+        profile_clash_effect="loads only one of them",
+        model_aliases=("sonnet", "opus", "haiku", "fable", "inherit"),
+        passes_models_on=True,
+        needs_plugin_prefix=True,
+        checks_calls=True,
+        inline_shell=True,
+    ),
+    HookFacts(
+        events={
+            **_events(
+                "PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied", Event(Subject.TOOL)
+            ),
+            **_events(
+                "UserPromptSubmit Stop PostToolBatch TeammateIdle TaskCreated TaskCompleted", Event(Subject.NOTHING)
+            ),
+            **_events("UserPromptExpansion SubagentStop", Event()),
+            **_events("Interrupt PreModelSwitch PostModelSwitch PreSkillShellCommand", Event()),
+            "SessionStart": Event(("startup", "resume", "clear", "compact", "fork"), _LOCAL_ONLY),
+            "Setup": Event(("init", "maintenance"), _LOCAL_ONLY),
+            "SessionEnd": Event(("clear", "resume", "logout", "prompt_input_exit", "other"), _NO_MODEL),
+            **_events("PreCompact PostCompact", Event(("manual", "auto"), _NO_MODEL)),
+            **_events(
+                "SubagentStart Notification StopFailure ConfigChange InstructionsLoaded", Event(unsupported=_NO_MODEL)
+            ),
+            **_events("DirectoryAdded Elicitation ElicitationResult", Event(unsupported=_NO_MODEL)),
+            "FileChanged": Event(Subject.FILE_NAMES, _NO_MODEL),
+            **_events("CwdChanged WorktreeCreate WorktreeRemove MessageDisplay", Event(Subject.NOTHING, _NO_MODEL)),
+        },
+        dialects=(Dialect.JAVASCRIPT,),
+        name_list=r"[A-Za-z0-9_\- ,|]+",
+        name_separator="[|,]",
+        server_name_escape="[^A-Za-z0-9_-]",
+        root_expression='"$CLAUDE_PROJECT_DIR"',
+        project_variables=("CLAUDE_PROJECT_DIR",),
+        plugin_variables=("CLAUDE_PLUGIN_ROOT",),
+        unset_variables=("DEVIN_PROJECT_DIR",),
+        relative_path_effect="does not find it once the model has changed directory",
+    ),
+    McpFacts(
+        unexpanded={
+            **dict.fromkeys(("command", "args"), (rf"{_OTHER_SYNTAX}|^~(?=/)", _EXPANSION_MEND)),
+            **dict.fromkeys(("env", "url", "headers"), (_OTHER_SYNTAX, _EXPANSION_MEND)),
+        },
+        plugin_only=r"\$\{CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}",
+        plugin_prefix="plugin_{}_",
+        credential_mend="write ${NAME} in its place",
+        spawns_directly=True,
+    ),
+    expands_imports=True,
+)

@@ -1,0 +1,87 @@
+"""Claude Code's hooks, in settings, in a plugin or in frontmatter."""
+
+import re
+
+from engram_lint.facts import Subject
+from engram_lint.hosts import hooks
+from engram_lint.hosts.claude.permissions import RULE
+from engram_lint.hosts.loading import VOID, Checked, Loader
+from engram_lint.model import Defect, Hook, Scope
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node
+from engram_lint.wording import quote
+
+# A malformed entry of these events might have been a guard, so Claude Code refuses all that holds it.
+_GUARDS = ("PreToolUse", "PermissionRequest")
+_NEVER_RUNS = "never runs this handler"
+
+
+def check(loader: Loader, holder: Node, loss: str, *, top_level_events: bool = False) -> Checked:
+    """Validate the `hooks` key of `holder`. `loss` is what a malformed guard costs there."""
+    checked = Checked()
+    if top_level_events and (unwrapped := hooks.events_among(loader, holder)):
+        guard = next((event for event in unwrapped if event.key in _GUARDS), None)
+        hooks.report_unwrapped(
+            loader, guard or unwrapped[0], loss if guard else "never runs these hooks", voids=bool(guard)
+        )
+        checked = VOID if guard else checked
+    events = holder.get("hooks")
+    if events is None or not events.value:
+        return checked
+    if not isinstance(events.value, dict):
+        voids = any(group.members() for group in events.elements())
+        mend = 'Write {"PreToolUse": [...]}, with each event as a key'
+        defect = Defect(events.key_place, "hooks is not a mapping of events", loss if voids else "runs no hooks", mend)
+        loader.record("hook-wrong-nesting", defect, voids=voids)
+        return VOID if voids else checked
+    if (inner := events.get("hooks")) and any(inner.get(event) for event in _GUARDS):
+        defect = Defect(
+            inner.key_place, "hooks is inside hooks", loss, "Remove one level", fix=edits.remove_wrapper(inner)
+        )
+        loader.record("hook-wrong-nesting", defect, voids=True)
+        return VOID
+    hooks.check_event_names(loader, events, loss)
+    return checked | loader.check(holder, "claude/hooks", loss)
+
+
+def load(loader: Loader, holder: Node, scope: Scope, checked: Checked, owner: str = "") -> None:
+    events = holder.get("hooks")
+    for hook in (
+        hooks.hooks_in(loader, events, scope, checked, owner, lambda hook: _bad_condition(loader, hook))
+        if events
+        else ()
+    ):
+        hook.direct = hook.handler.get("args") is not None
+        loader.setup.hooks.append(hook)
+        _report_idle_keys(loader, hook)
+
+
+def _bad_condition(loader: Loader, hook: Hook) -> Defect | None:
+    condition = hook.handler.get("if")
+    if condition is None or not condition.text:
+        return None
+    if loader.host.hooks.events[hook.event].subject is not Subject.TOOL:
+        return Defect(
+            condition.key_place, f"if is set on {hook.event}, which has no tool call", _NEVER_RUNS, "Remove it"
+        )
+    if not RULE.fullmatch(condition.text) or re.search(r"\)\s*(?:\|\|?|&&|,|or)\s*[A-Z]\w+\(", condition.text):
+        fault = f"if takes one permission rule, not {quote(condition.text)}"
+        return Defect(condition.place, fault, _NEVER_RUNS, "Write one handler for each rule")
+    return None
+
+
+def _report_idle_keys(loader: Loader, hook: Hook) -> None:
+    handler = hook.handler
+    once = handler.get("once")
+    if once and once.value and not hook.owner.startswith("/"):
+        defect = Defect(
+            once.key_place, "once works only in a skill", "runs the handler every time", "Remove it", "warning"
+        )
+        loader.record("ignored-key", defect)
+    allowed = [node.text for node in handler.elements("allowedEnvVars")]
+    for header in handler.members("headers") if handler.value_at("type") == "http" else ():
+        for variable in re.finditer(r"\$\{?([A-Z_][A-Z\d_]+)\}?", header.text):
+            if variable[1] not in allowed:
+                fault = f"{variable[1]} is not in allowedEnvVars"
+                defect = Defect(header.part(variable[0]), fault, "does not send its value", "Add it there")
+                loader.record("hook-variable-unset", defect)

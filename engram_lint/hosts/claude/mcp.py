@@ -1,0 +1,69 @@
+"""Claude Code's .mcp.json."""
+
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Defect, McpServer, Scope
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node
+from engram_lint.syntax.json_file import JsonDialect, read_json
+from engram_lint.wording import did_you_mean, quote
+
+_LOSS = "starts none of these servers"
+_RESERVED = ("workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser")
+
+
+def load_file(loader: Loader, path: str, scope: Scope) -> None:
+    document = read_json(loader.open(path), JsonDialect(empty=True))
+    if not loader.parses(document, _LOSS) or not document.source.text.strip("\ufeff \t\r\n"):
+        return
+    loader.last_duplicate_wins(document, lambda node: len(node.path) <= 2)
+    root = document.root
+    if root.get("mcpServers") or not root.members():
+        loader.check(root, "claude/mcp", _LOSS, lambda violation: len(violation.node.path) > 1 or root.value == {})
+        load_servers(loader, root.members("mcpServers"), scope)
+        return
+    tables = [node for node in root.members() if node.members()]
+    flat = [node for node in tables if any(node.text_at(key) for key in ("command", "url", "type"))]
+    if flat and scope.level == "plugin":
+        load_servers(loader, tables, scope)
+    elif flat:
+        fault, mend = "the servers are not inside mcpServers", 'Put them under "mcpServers"'
+        defect = Defect(flat[0].key_place, fault, _LOSS, mend, fix=edits.add_wrapper(root, "mcpServers"))
+        loader.record("missing-key", defect, voids=True)
+    elif tables:
+        fault, fix = (
+            f"the servers are under {quote(tables[0].key)}",
+            edits.rename_key(tables[0], "mcpServers", safe=False),
+        )
+        loader.record(
+            "missing-key", Defect(tables[0].key_place, fault, _LOSS, did_you_mean("mcpServers"), fix=fix), voids=True
+        )
+
+
+def load_servers(loader: Loader, nodes: list[Node], scope: Scope) -> None:
+    for node in nodes:
+        server = McpServer(node.key, node, scope, loaded=False)
+        loader.setup.servers.append(server)
+        url, timeout = node.get("url"), node.get("timeout")
+        if node.key in _RESERVED and scope.level != "plugin":
+            defect = Defect(node.key_place, f"the name {quote(node.key)} is reserved", "skips this server", "Rename it")
+            loader.record("mcp-invalid-name", defect)
+        elif url and not node.get("type") and not node.get("command"):
+            fix = edits.add_member_before(url, "type", "sse" if url.text.rstrip("/").endswith("/sse") else "http")
+            fault = f"{quote(node.key)} has a url but no type"
+            defect = Defect(url.key_place, fault, "skips this server", 'Add "type": "http"', fix=fix)
+            loader.record("mcp-invalid-transport", defect)
+        else:
+            server.loaded = loader.check(node, "claude/mcp#server", _LOSS).keeps(node)
+        if server.loaded and url and node.get("command") and not node.get("type"):
+            fault = f"{quote(node.key)} has both command and url"
+            defect = Defect(
+                url.key_place, fault, "runs the command and ignores the url", "Remove one of them", "warning"
+            )
+            loader.record("mcp-invalid-transport", defect)
+        if server.loaded and timeout and timeout.value < 1000:
+            fix = edits.set_value(timeout, int(timeout.value * 1000), safe=False) if timeout.value >= 1 else None
+            fault = f"timeout is {timeout.text}, in milliseconds"
+            loader.record(
+                "timeout-unit",
+                Defect(timeout.place, fault, "ignores values under 1000", "Multiply it by 1000", fix=fix),
+            )

@@ -1,0 +1,143 @@
+"""Claude Code's tool lists and permission rules."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engram_lint.hosts.access import mcp_prefix, path_prefix
+from engram_lint.hosts.loading import Loader, one_or_many
+from engram_lint.model import Defect, Permission, Scope, Severity, ToolName, Verdict
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node
+from engram_lint.wording import did_you_mean, quote
+
+Entry = tuple[Node, str]
+
+RULE = re.compile(r"(?s)([\w*.-]+)(?:\((.*)\))?")
+
+_LOSS = {"allow": "approves nothing with it", "ask": "asks nothing for it", "deny": "denies nothing with it"}
+_CONSULTED_INSTEAD = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
+_TOOLS_BY_PATH_RULE = {"Edit": ("Edit", "Write", "NotebookEdit"), "Read": ("Read",)}
+
+
+class _Flaw(NamedTuple):
+    fault: str
+    mend: str
+    meant: str | None = None
+    effect: str | None = None
+    severity: Severity | None = None
+
+
+def split_list(node: Node | None) -> list[Entry]:
+    """A string, and each item of a list, is split on commas and spaces outside parentheses."""
+    pieces = r"(?:[^\s,(]|\([^)]*+\)*+)++"
+    return [(item, piece) for item in one_or_many(node) for piece in re.findall(pieces, item.text)]
+
+
+def read_list(loader: Loader, node: Node | None, verdict: Verdict, scope: Scope) -> Iterator[Permission]:
+    """A skill's allowed-tools or disallowed-tools."""
+    if node and isinstance(node.value, str) and node.value.startswith("["):
+        fault = f"{node.key} is a string that holds a list"
+        loader.record(
+            "invalid-permission-rule", Defect(node.place, fault, _LOSS[verdict], "Write it without the outer quotes")
+        )
+        return
+    yield from read_rules(loader, without_split_patterns(loader, split_list(node), verdict), verdict, scope)
+
+
+def without_split_patterns(loader: Loader, entries: list[Entry], use: str) -> list[Entry]:
+    """Record each `Tool (pattern)`, which splits into the whole tool and a stray pattern, and leave the pattern out."""
+    kept: list[Entry] = []
+    for node, text in entries:
+        if not (text.startswith("(") and kept and kept[-1][0] is node and "(" not in kept[-1][1]):
+            kept.append((node, text))
+            continue
+        tool = kept[-1][1]
+        written = f"{tool} {text}"
+        effect = f"{dict(allow='approves', deny='denies').get(use, 'grants')} all of {tool}"
+        fix = edits.replace_part(node, written, tool + text, safe=False)
+        defect = Defect(
+            node.part(written), f"a space splits {quote(written)} in two", effect, "Remove the space", fix=fix
+        )
+        loader.record("permission-wider-than-written", defect)
+    return kept
+
+
+def read_rules(loader: Loader, entries: list[Entry], verdict: Verdict, scope: Scope) -> Iterator[Permission]:
+    texts = frozenset(text for _, text in entries)
+    names = frozenset(text.partition("(")[0] for text in texts)
+    for node, text in entries:
+        parts = RULE.fullmatch(text)
+        flaw = _flaw_in(parts[1], parts[2], verdict, texts) if parts else _malformed(text)
+        if flaw:
+            fix = edits.replace_part(node, text, flaw.meant, safe=False) if flaw.meant else None
+            effect = flaw.effect or _LOSS[verdict]
+            defect = Defect(node.part(text), f"{quote(text)} {flaw.fault}", effect, flaw.mend, flaw.severity, fix)
+            loader.record("permission-wider-than-written" if flaw.effect else "invalid-permission-rule", defect)
+        elif parts:
+            loader.setup.tool_names.append(ToolName(node, parts[1], verdict, scope, names))
+            yield _permission(Permission(node, text, verdict, scope), parts[1], parts[2])
+
+
+def _malformed(text: str) -> _Flaw:
+    if spaced := re.fullmatch(r"(?s)(\w+)\s+(\(.*\))", text):
+        return _Flaw("has a space before its parenthesis", "Remove the space", spaced[1] + spaced[2])
+    if text.count("(") > text.count(")"):
+        return _Flaw("lacks its closing parenthesis", "Add it")
+    return _Flaw("is not a permission rule", "Write Tool or Tool(specifier), such as Bash(npm test)")
+
+
+def _flaw_in(tool: str, specifier: str | None, verdict: Verdict, beside: frozenset[str]) -> _Flaw | None:
+    if specifier is None:
+        if verdict == "allow" and "*" in tool and not re.fullmatch(r"mcp__[^*]+__.*", tool):
+            return _Flaw("is a wildcard, which only deny and ask take", "Name the tools, or one server as mcp__name__*")
+        return None
+    if specifier in ("", ":*"):
+        return _Flaw("has an empty specifier", f"Write {tool} alone, or fill it in")
+    if tool.startswith("mcp__"):
+        return _Flaw("gives an MCP tool a specifier", "Remove the parentheses", tool)
+    if re.search(r"\)[\s,|]+[A-Z]\w+\(", specifier) and specifier.index(")") < specifier.index("("):
+        return _Flaw("is several rules in one string", "Give each rule an entry of its own")
+    if tool in _CONSULTED_INSTEAD and specifier != "*":
+        meant = f"{_CONSULTED_INSTEAD[tool]}({specifier})"
+        covered = meant in beside or _CONSULTED_INSTEAD[tool] in beside or (tool, verdict) == ("Glob", "allow")
+        return _Flaw("is never consulted for paths", did_you_mean(meant), meant, severity="note" if covered else None)
+    if tool in _TOOLS_BY_PATH_RULE and specifier.endswith(":*"):
+        return _Flaw("uses :*, which only Bash takes", "Write a path pattern, such as src/**")
+    if tool == "WebFetch" and not re.match(r"\w+:(?!//)|\*$", specifier):
+        meant = f"WebFetch(domain:{re.sub(r'^[a-z]+://|/.*', '', specifier)})"
+        return _Flaw("does not start with domain:", did_you_mean(meant), meant)
+    if tool == "WebSearch" and specifier != "*" and re.search(r"[*?]", specifier):
+        return _Flaw("has a wildcard, which WebSearch does not take", "Write WebSearch alone")
+    return _flaw_in_command(specifier, verdict) if tool == "Bash" else None
+
+
+def _flaw_in_command(command: str, verdict: Verdict) -> _Flaw | None:
+    if command.startswith("command:") and command != "command:*":
+        meant = f"Bash({command.removeprefix('command:')})"
+        return _Flaw("names the parameter command", did_you_mean(meant), meant)
+    if re.search(r"\*,\s*\w", command):
+        return _Flaw("is one pattern, not a list of commands", "Write one Bash(...) for each command")
+    if re.match(r"[\w./-]+(?: [\w./-]+)*:\* ", command):
+        return _Flaw("has :* before its end, where the colon is literal", "Write a space and * instead")
+    if command.endswith(":*") and "*" in command[:-2]:
+        meant = f"Bash({command[:-2].removesuffix(' *')} *)"
+        return _Flaw("ends in :*, which makes the other * literal", did_you_mean(meant), meant)
+    if verdict == "allow" and re.match(r"git \* [a-z]", command):
+        effect = "also approves any options put there, such as -c, which runs programs"
+        return _Flaw("has * before the subcommand", "Name the subcommand first", effect=effect, severity="warning")
+    return None
+
+
+def _permission(rule: Permission, tool: str, specifier: str | None) -> Permission:
+    rule.tools = ("Agent",) if tool == "Task" else (tool,)
+    if tool.startswith("mcp__"):
+        rule.tools, rule.prefix = ("mcp",), mcp_prefix(tool)
+    elif specifier is None or specifier == "*":
+        pass
+    elif tool in _TOOLS_BY_PATH_RULE:
+        rule.tools, rule.prefix = _TOOLS_BY_PATH_RULE[tool], path_prefix(re.sub("^/(?!/)", "", specifier))
+    else:
+        stem = re.sub(r"[: ]\*$", "", specifier)
+        rule.prefix, rule.exact = tuple(stem.split()) or (stem,), stem == specifier
+    return rule

@@ -1,0 +1,107 @@
+"""Claude Code's subagents."""
+
+import posixpath
+
+from engram_lint.hosts.claude import facts, hooks, mcp, permissions
+from engram_lint.hosts.claude.frontmatter import read_fields
+from engram_lint.hosts.loading import Loader, one_or_many
+from engram_lint.model import Defect, Profile, Scope, ToolName
+from engram_lint.syntax.document import Node
+from engram_lint.syntax.schema import Violation
+from engram_lint.wording import quote
+
+_LOSS = "does not load this subagent"
+_READ_ONLY = frozenset({"Edit", "Write", "NotebookEdit"})
+_IGNORED_IN_PLUGINS = ("hooks", "mcpServers", "permissionMode")
+
+
+def built_in() -> list[Profile]:
+    profiles = [Profile(name) for name in ("general-purpose", "claude", "statusline-setup", "claude-code-guide")]
+    return profiles + [Profile(name, removed=_READ_ONLY) for name in ("Explore", "Plan")]
+
+
+def load_folder(loader: Loader, folder: str, scope: Scope) -> None:
+    for path in loader.repository.walk(folder):
+        if path.endswith(".md"):
+            load_file(loader, path, scope, path[len(folder) + 1 :].split("/")[:-1])
+        elif (
+            path.endswith((".yaml", ".yml", ".toml"))
+            and not scope.plugin
+            and b"description" in loader.repository.read(path).data
+        ):
+            loader.stray(path, "a subagent must be a Markdown file", "Write it as .md, with frontmatter")
+
+
+def load_file(loader: Loader, path: str, scope: Scope, groups: list[str]) -> None:
+    loss = "ignores every field" if scope.plugin else _LOSS
+    document, loaded = read_fields(loader, loader.open(path), loss, facts.MARKDOWN_BYTES, voids=not scope.plugin)
+    fields, stem = document.root, posixpath.basename(path).removesuffix(".md")
+    # A file with none of a subagent's fields is documentation.
+    if loaded and not document.problem and not any(map(fields.get, ("name", "description", "tools", "model"))):
+        if not document.source.withheld:
+            return
+    name = fields.text_at("name") or stem
+    profile = Profile(":".join([scope.plugin, *groups, name]) if scope.plugin else name, scope, fields, loaded, stem)
+    loader.setup.profiles.append(profile)
+    if not fields.value:
+        return
+
+    def excused(violation: Violation) -> bool:
+        """A plugin's agent has defaults, and a skill's key loses nothing beside the subagent's own."""
+        return (bool(scope.plugin) and violation.keyword == "required") or violation.host.get("rename") in fields.value
+
+    checked = loader.check(fields, "claude/profile", _LOSS, excused)
+    checked |= hooks.check(loader, fields, _LOSS) if not scope.plugin else checked
+    profile.loaded = not checked.void
+    if not profile.loaded:
+        return
+    profile.model = fields.get("model")
+    profile.preloads = [
+        (name.strip(), node) for node in one_or_many(fields.get("skills")) for name in node.text.split(",")
+    ]
+    _read_tools(loader, profile, fields, scope)
+    if scope.plugin:
+        for node in filter(None, map(fields.get, _IGNORED_IN_PLUGINS)):
+            mend = "Remove it, or ship the agent in .claude/agents"
+            loader.record(
+                "ignored-key", Defect(node.key_place, f"{node.key} is set on a plugin's agent", "ignores it", mend)
+            )
+        return
+    hooks.load(loader, fields, scope, checked, owner=profile.name)
+    for entry in fields.elements("mcpServers"):
+        mcp.load_servers(loader, entry.members(), scope)
+        if isinstance(entry.value, str):
+            loader.setup.tool_names.append(ToolName(entry, f"mcp__{entry.text}", "grant", scope, frozenset()))
+
+
+def _read_tools(loader: Loader, profile: Profile, fields: Node, scope: Scope) -> None:
+    tools, removed = fields.get("tools"), fields.get("disallowedTools")
+    if removed:
+        profile.removed, profile.restriction = frozenset(_names(loader, removed, scope, grants=False)), removed
+    if tools is None or "*" in (text for _, text in permissions.split_list(tools)):
+        return
+    profile.tools, profile.restriction = frozenset(_names(loader, tools, scope, grants=True)), tools
+    if not profile.tools:
+        mend = "List its tools, or remove the key to give it all"
+        defect = Defect(tools.key_place, "tools names no tool", "runs the subagent with no tools at all", mend)
+        loader.record("profile-has-no-tools", defect)
+    elif profile.tools <= {"all", "inherit", "All"}:
+        defect = Defect(
+            tools.place, f"{quote(tools.text)} is not a tool", "refuses every launch", "Remove the key for all tools"
+        )
+        loader.record("profile-has-no-tools", defect._replace(severity="error"))
+
+
+def _names(loader: Loader, node: Node, scope: Scope, *, grants: bool) -> list[str]:
+    entries = permissions.without_split_patterns(loader, permissions.split_list(node), "grant" if grants else "deny")
+    names = [text.partition("(")[0] for _, text in entries]
+    beside, whole = frozenset(names), {text for _, text in entries}
+    for (item, text), name in zip(entries, names, strict=True):
+        loader.setup.tool_names.append(ToolName(item, name, "grant" if grants else "deny", scope, beside))
+        if name not in whole and name not in ("Agent", "Task", "Skill") and text != f"{name}(*)":
+            whole.add(name)
+            effect = f"{'gives the subagent' if grants else 'removes'} all of {name}"
+            mend = "Narrow it with a permission rule in the settings, or a PreToolUse hook"
+            defect = Defect(item.part(text), f"{node.key} takes whole tools, not {quote(text)}", effect, mend)
+            loader.record("permission-wider-than-written", defect)
+    return ["Agent" if name == "Task" else name for name in names]

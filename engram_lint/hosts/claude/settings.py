@@ -1,0 +1,67 @@
+"""Claude Code's settings files."""
+
+from engram_lint.hosts.claude import hooks, permissions
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Defect, Related, Scope, Verdict
+from engram_lint.syntax.document import Node
+from engram_lint.syntax.json_file import JsonDialect, read_json
+
+JSON = JsonDialect(empty=True)
+
+_LOSS = "ignores the whole file, its deny rules and hooks included"
+_VERDICTS: tuple[Verdict, ...] = ("allow", "ask", "deny")
+
+
+def load(loader: Loader, home: str, scope: Scope) -> list[Node]:
+    """Returns the settings that apply."""
+    names = ("settings.json",) if scope.level == "user" else ("settings.json", "settings.local.json")
+    paths = [path for name in names if loader.repository.has_file_entry(path := f"{home}/{name}")]
+    return list(filter(None, (_load_file(loader, path, scope) for path in paths)))
+
+
+def _load_file(loader: Loader, path: str, scope: Scope) -> Node | None:
+    document = read_json(loader.open(path), JSON)
+    if not loader.parses(document, _LOSS):
+        return None
+    root = document.root
+    loader.last_duplicate_wins(document, lambda node: isinstance(node.value, dict | list))
+    checked = loader.check(
+        root,
+        "claude/settings",
+        _LOSS,
+        lambda violation: scope.level == "user" and violation.host.get("rule") == "user-only-key",
+    )
+    checked |= hooks.check(loader, root, _LOSS, top_level_events=True)
+    if checked.void:
+        return None
+    before = len(loader.setup.hooks)
+    hooks.load(loader, root, scope, checked)
+    own_hooks, switch = loader.setup.hooks[before:], root.get("disableAllHooks")
+    if switch and switch.value and own_hooks:
+        related = (Related(own_hooks[0].handler.key_place, "one of the hooks"),)
+        fault = "disableAllHooks is true beside hooks"
+        for hook in own_hooks:
+            hook.skipped = Defect(switch.place, fault, "runs none of them", "Remove it", "warning", related=related)
+    for verdict in _VERDICTS:
+        entries = [(node, node.value) for node in root.elements("permissions", verdict) if isinstance(node.value, str)]
+        loader.setup.permissions += permissions.read_rules(loader, entries, verdict, scope)
+    return root
+
+
+def report_strays(loader: Loader, home: str, scope: Scope) -> None:
+    into_settings = "Move them under hooks in .claude/settings.json"
+    loader.stray_files(home, ("hooks.json", "hooks/hooks.json"), b"command", "hooks", into_settings)
+    loader.stray_files(home, ("settings.jsonc",), b"{", "settings", "Rename it to settings.json, without comments")
+    if scope.level != "project":
+        return
+    into_mcp = "Move them to .mcp.json in the project's folder"
+    loader.stray_files(home, ("mcp.json", ".mcp.json", "mcp_servers.json"), b"ervers", "MCP servers", into_mcp)
+    loader.stray_files(scope.base, (".claude.json",), b'"mcpServers"', "MCP servers", into_mcp)
+    loader.stray_files(scope.base, (".claude.json",), b'"hooks"', "hooks", into_settings)
+    entries = loader.repository.entries(scope.base)
+    if any(name.endswith("plugin") or name == "plugin.json" for name in entries):
+        return
+    if ".mcp.json" not in entries:
+        loader.stray_files(scope.base, ("mcp.json",), b'"mcpServers"', "MCP servers", "Rename it to .mcp.json")
+    if not any(hook.scope == scope for hook in loader.setup.hooks):
+        loader.stray_files(scope.base, ("hooks/hooks.json",), b'"hooks"', "hooks outside a plugin", into_settings)

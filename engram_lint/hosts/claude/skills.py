@@ -1,0 +1,140 @@
+"""Claude Code's skills and commands, and the list that the model sees."""
+
+import re
+
+from engram_lint.hosts.claude import facts, hooks, permissions
+from engram_lint.hosts.claude.frontmatter import boolean, read_fields
+from engram_lint.hosts.loading import Loader, folder_name
+from engram_lint.hosts.skill_folders import Depths, skill_files
+from engram_lint.model import Defect, Listing, Scope, Skill, Standing
+from engram_lint.repository import is_within
+from engram_lint.syntax.document import Node, first_line
+from engram_lint.wording import quote
+
+_FIELDS_LOST = "ignores every field, restrictions included, and still loads it"
+_BAD_GUARD = "drops the skill's hooks and its allowed-tools"
+
+
+def load(loader: Loader, home: str, scope: Scope) -> None:
+    root = f"{home}/skills"
+    for path in skill_files(loader, root, Depths(1, 1)):
+        if path == f"{root}/synced/SKILL.md":
+            loader.stray(
+                path, "the folder name synced is reserved", "Rename the folder", effect="does not find this skill"
+            )
+        else:
+            load_skill(loader, path, scope, Standing.OWN)
+    load_commands(loader, f"{home}/commands", scope)
+
+
+def load_commands(loader: Loader, folder: str, scope: Scope) -> None:
+    for path in loader.repository.walk(folder):
+        if path.endswith(".md"):
+            name = path[len(folder) + 1 :].removesuffix(".md").removesuffix("/SKILL").replace("/", ":")
+            load_command(loader, path, scope, name)
+
+
+def load_command(loader: Loader, path: str, scope: Scope, name: str) -> None:
+    _load(loader, path, scope, Standing.OWN, name, facts.MARKDOWN_BYTES).is_command = True
+
+
+def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> None:
+    folder = folder_name(path)
+    skill = _load(loader, path, scope, standing, folder, facts.SKILL_BYTES)
+    skill.alias = skill.fields.text_at("name") if skill.fields.text_at("name") != folder else ""
+    if " " in folder and skill.loaded and skill.by_user:
+        fault, effect = (
+            f"the folder's name {quote(folder)} holds a space",
+            "leaves the skill out of the user's commands",
+        )
+        loader.record("skill-name-unusable", Defect(first_line(skill.source), fault, effect, "Rename the folder"))
+
+
+def _load(loader: Loader, path: str, scope: Scope, standing: Standing, name: str, size_limit: int) -> Skill:
+    document, loaded = read_fields(loader, loader.open(path, standing), _FIELDS_LOST, size_limit, voids=False)
+    fields = document.root
+    skill = Skill(
+        document, scope, f"{scope.plugin}:{name}" if scope.plugin else name, loaded, model=fields.get("model")
+    )
+    loader.setup.skills.append(skill)
+    skill.description = _description(skill) if loaded else ""
+    if not fields.value:
+        return skill
+    loader.check(fields, "claude/skill", _FIELDS_LOST)
+    if (node := fields.get("user-invocable")) and not boolean(node):
+        skill.by_user, skill.invocation = False, node
+    if boolean(node := fields.get("disable-model-invocation")):
+        skill.by_model, skill.invocation = False, node
+    if fields.value_at("context") == "fork":
+        skill.profile = fields.text_at("agent") or "general-purpose"
+        skill.delegation = fields.get("agent" if fields.text_at("agent") else "context")
+    elif fields.text_at("agent") and fields.value_at("context") in (None, "inline"):
+        skill.conflict = fields.get("agent")
+    checked = hooks.check(loader, fields, _BAD_GUARD)
+    hooks.load(loader, fields, scope, checked, owner=f"/{skill.name}")
+    denied = fields.get("disallowed-tools") or fields.get("disallowedTools")
+    allowed = None if checked.void else fields.get("allowed-tools")
+    skill.permissions = (
+        *permissions.read_list(loader, allowed, "allow", scope),
+        *permissions.read_list(loader, denied, "deny", scope),
+    )
+    _report_other_hosts_keys(loader, skill)
+    return skill
+
+
+def _description(skill: Skill) -> str:
+    fields = skill.fields
+    description = fields.text_at("description").strip()
+    if not description:
+        line = re.compile(r"[^\s\ufeff].{0,200}").search(skill.source.text, skill.frontmatter.body_start)
+        description = re.sub(r"^#+\s+", "", line[0].strip())[:100] if line else ""
+    return " - ".join(filter(None, (description, fields.text_at("when_to_use").strip())))
+
+
+def _report_other_hosts_keys(loader: Loader, skill: Skill) -> None:
+    """Devin's ways to confine a skill. They matter only while Claude Code's own are not used as well."""
+    fields = skill.fields
+    deny, triggers, subagent = fields.get("permissions", "deny"), fields.get("triggers"), fields.get("subagent")
+    lost: list[tuple[Node, str, str]] = []
+    if deny and deny.value and not any(rule.verdict == "deny" for rule in skill.permissions):
+        lost.append((deny.parent, "so the denied tools stay available", "List them in disallowed-tools"))
+    if triggers and triggers.value == ["user"] and skill.by_model:
+        lost.append((triggers, "so the model may invoke the skill", "Add disable-model-invocation: true"))
+    for node, effect, mend in lost:
+        loader.record(
+            "restriction-ignored", Defect(node.key_place, f"{node.key} is Devin's key", f"ignores it, {effect}", mend)
+        )
+    if subagent and subagent.value is True and skill.profile is None and skill.conflict is None:
+        defect = Defect(
+            subagent.key_place, "subagent is Devin's key", "runs the skill inline", "Add context: fork", "note"
+        )
+        loader.record("ignored-key", defect)
+
+
+def list_skills(loader: Loader, settings: list[tuple[Scope, Node]]) -> None:
+    skills = [skill for skill in loader.setup.skills if skill.loaded and skill.by_model]
+    for scope in dict.fromkeys(skill.scope for skill in skills):
+        roots = [root for other, root in settings if other.meets(scope)]
+        limit = int(_setting(roots, "skillListingMaxDescChars", facts.DESCRIPTION_LENGTH))
+        share = _setting(roots, "skillListingBudgetFraction", facts.LISTING_FRACTION) / facts.LISTING_FRACTION
+        unlisted = {node.key for root in roots for node in root.members("skillOverrides") if node.value != "on"}
+        visible = [skill for skill in skills if _is_visible(skill.scope, scope) and skill.name not in unlisted]
+        costs = [
+            (skill, 0 if skill.fields.value_at("paths") else len(f"- {skill.name}: {skill.description[:limit]}\n"))
+            for skill in visible
+        ]
+        budget = max(int(facts.LISTING_CHARACTERS * share) - facts.BUNDLED_CHARACTERS, 1)
+        effect = "lists some of them by name alone"
+        mend = "Shorten the descriptions, or raise skillListingBudgetFraction"
+        loader.setup.listings.append(Listing(scope, costs, budget, "characters", effect, mend, limit))
+
+
+def _is_visible(skill_scope: Scope, session: Scope) -> bool:
+    if "plugin" in (skill_scope.level, session.level):
+        return skill_scope == session
+    return skill_scope.level == "user" or is_within(session.base, skill_scope.base)
+
+
+def _setting(roots: list[Node], key: str, default: float) -> float:
+    values = [root.value_at(key) for root in roots]
+    return next((value for value in reversed(values) if type(value) in (int, float) and 0 < value < 1e9), default)

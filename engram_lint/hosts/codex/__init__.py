@@ -1,0 +1,46 @@
+"""Codex CLI, in a project that the user has trusted."""
+
+import posixpath
+
+from engram_lint.hosts.codex import chain, config, hooks, mcp, profiles, skills
+from engram_lint.hosts.codex.facts import HOST
+from engram_lint.hosts.codex.skills import load_skill
+from engram_lint.hosts.loading import Loader, one_or_many
+from engram_lint.model import Scope
+from engram_lint.syntax.document import Node
+from engram_lint.syntax.json_file import read_json
+
+__all__ = ["HOST", "load", "load_skill"]
+
+
+def load(loader: Loader) -> None:
+    layers = config.load(loader)
+    skills.load(loader, layers)
+    profiles.load(loader, layers)
+    chain.load(loader, layers)
+    for root in loader.survey.plugin_roots(".codex-plugin"):
+        _load_plugin(loader, root)
+    if loader.setup.in_use and not loader.setup.servers:
+        for path in loader.survey.project_mcp_files():
+            loader.stray(path, ".mcp.json is not a place for its MCP servers", mcp.MOVE_TO_CONFIG, "note")
+
+
+def _load_plugin(loader: Loader, root: str) -> None:
+    document = read_json(loader.open(f"{root}/.codex-plugin/plugin.json"), hooks.JSON)
+    if not loader.parses(document, "does not load the plugin"):
+        return
+    manifest = document.root
+    scope = Scope("plugin", root, manifest.text_at("name") or posixpath.basename(root))
+    for folder in _paths(loader, manifest, root, "skills", "skills"):
+        skills.load_root(loader, folder, scope)
+    for path in _paths(loader, manifest, root, "hooks", "hooks/hooks.json"):
+        hooks.load_file(loader, path, scope)
+    for path in _paths(loader, manifest, root, "mcpServers", ".mcp.json"):
+        mcp.load_plugin_file(loader, path, scope)
+
+
+def _paths(loader: Loader, manifest: Node, root: str, key: str, default: str) -> list[str]:
+    if not manifest.get(key):
+        return [f"{root}/{default}"]
+    named = (loader.require_file(node, root, "loads nothing from there") for node in one_or_many(manifest.get(key)))
+    return [path for path in named if path]

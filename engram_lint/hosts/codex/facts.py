@@ -1,0 +1,82 @@
+"""Codex's names and limits, as observed on the binary."""
+
+from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts
+from engram_lint.syntax.regex_dialects import Dialect
+
+CHAIN_BYTES = 32_768
+NAME_LENGTH = 64
+DESCRIPTION_LENGTH = 1_024
+# 2% of a context window of 272,000 tokens, and the most that skills.max_context_tokens can ask for.
+LISTING_TOKENS = 5_440
+LISTING_TOKENS_CAP = 10_000
+BYTES_PER_TOKEN = 4
+
+_NO_MODEL = ("prompt", "agent")
+_VARIABLE = r"\$\{[A-Za-z_][^{}]{0,80}\}|(?<![\w$])\$[A-Z_][A-Z\d_]+\b"
+_HOME = r"^~(?=/)"
+
+HOST = Host(
+    "codex",
+    "Codex",
+    "0.169.0",
+    ToolFacts(
+        hook_names=(
+            "Bash",
+            "apply_patch",
+            "Edit",
+            "Write",
+            "view_image",
+            "spawn_agent",
+            "Agent",
+            "collaborationspawn_agent",
+        ),
+        # There is no tool for reading: a read is a shell command.
+        hook_by_role=dict.fromkeys(("shell", "read", "grep", "glob"), "Bash")
+        | {"edit": "apply_patch", "write": "apply_patch", "agent": ".*spawn_agent"},
+        editing=("apply_patch",),
+        shell=("Bash",),
+        shown=("Bash", "apply_patch"),
+    ),
+    SkillFacts(
+        sigil="$",
+        tool_list_effect="is ignored",
+        confinement='No skill can restrict tools there: remove the list, or set sandbox_mode = "read-only"',
+        skill_clash_effect="loads neither when the name is typed",
+        profile_clash_effect="drops the repeat",
+        clashes_across_scopes=True,
+    ),
+    HookFacts(
+        events={
+            "PreToolUse": Event(Subject.TOOL, _NO_MODEL, adds_context=True),
+            "PostToolUse": Event(Subject.TOOL, _NO_MODEL, adds_context=True),
+            "PermissionRequest": Event(Subject.TOOL, _NO_MODEL),
+            "SessionStart": Event(("startup", "resume", "clear", "compact", "fork"), _NO_MODEL, adds_context=True),
+            "SessionEnd": Event(("other",), (*_NO_MODEL, "mcp_tool"), timeout_cap=3, verified=False),
+            **dict.fromkeys(("PreCompact", "PostCompact"), Event(("manual", "auto"), _NO_MODEL, verified=False)),
+            "SubagentStart": Event(Subject.OPEN, _NO_MODEL, adds_context=True),
+            "SubagentStop": Event(Subject.OPEN, _NO_MODEL),
+            "UserPromptSubmit": Event(Subject.NOTHING, _NO_MODEL, adds_context=True),
+            "Interrupt": Event(Subject.NOTHING, _NO_MODEL, timeout_cap=3),
+            **dict.fromkeys(("Stop", "PreModelRequest", "PostModelRequest"), Event(Subject.NOTHING, _NO_MODEL)),
+        },
+        dialects=(Dialect.RUST,),
+        name_list=r"[A-Za-z0-9_|]+",
+        server_name_escape="-",
+        root_expression='"$(git rev-parse --show-toplevel)"',
+        plugin_variables=("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),
+        unset_variables=("CLAUDE_PROJECT_DIR", "DEVIN_PROJECT_DIR", "CODEX_PROJECT_DIR", "CODEX_PROJECT_ROOT"),
+        relative_path_effect="does not find it in a session that starts in another folder",
+        output_tokens=2_500,
+    ),
+    McpFacts(
+        unexpanded={
+            "command": (f"{_VARIABLE}|{_HOME}", "Write a program on PATH, or its full path"),
+            "args": (f"{_VARIABLE}|{_HOME}", "Write the value itself, or start the server through sh -c"),
+            "env": (_VARIABLE, "Pass the variable on with env_vars"),
+            "url": (_VARIABLE, "Write the address itself"),
+            "http_headers": (_VARIABLE, "Use env_http_headers or bearer_token_env_var"),
+        },
+        credential_mend="name a variable in env_vars or bearer_token_env_var",
+        spawns_directly=True,
+    ),
+)

@@ -1,0 +1,68 @@
+"""Codex's MCP servers."""
+
+import re
+
+from engram_lint.hosts.codex.hooks import JSON
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Defect, McpServer, Scope
+from engram_lint.syntax.document import Node
+from engram_lint.syntax.json_file import read_json
+from engram_lint.wording import quote
+
+MOVE_TO_CONFIG = "Declare them under [mcp_servers] in .codex/config.toml"
+
+_NO_SERVERS = "starts none of these servers"
+
+
+def load_servers(loader: Loader, nodes: list[Node], scope: Scope, *, loaded: bool) -> None:
+    for node in nodes:
+        server = McpServer(
+            node.key, node, scope, loaded and isinstance(node.value, dict), node.value_at("enabled") is not False
+        )
+        modes = {tool.key: tool.get("approval_mode") for tool in node.members("tools")}
+        modes["*"] = node.get("default_tools_approval_mode")
+        server.approvals = {tool: mode for tool, mode in modes.items() if mode}
+        if server.loaded:
+            _check_transport(loader, server)
+        if server.loaded and not re.fullmatch(r"[a-zA-Z0-9_:@/.-]+", server.name):
+            fault = f"the name {quote(server.name)} has characters other than letters, digits and _:@/.-"
+            loader.record("mcp-invalid-name", Defect(node.key_place, fault, "does not start the server", "Rename it"))
+            server.loaded = False
+        loader.setup.servers.append(server)
+
+
+def _check_transport(loader: Loader, server: McpServer) -> None:
+    node = server.node
+    earlier = any(other.name == server.name and other.scope.meets(server.scope) for other in loader.setup.servers)
+    if node.get("command") or node.get("url") or earlier:
+        return
+    fault, mend = f"{quote(server.name)} has neither command nor url", "Add one of them"
+    if server.scope.level == "plugin":
+        defect = Defect(node.key_place, fault, "drops this server", mend)
+    else:
+        # A project may add settings to a server that each user has defined.
+        adjusts = all(re.search("tools|enabled|timeout|required", member.key) for member in node.members())
+        possible = (
+            bool(node.members()) and adjusts and server.scope.level == "project" and not loader.survey.user_folders
+        )
+        effect = "refuses to start, unless the user's own configuration defines it"
+        defect = Defect(node.key_place, fault, effect, mend, "note" if possible else None)
+    loader.record("mcp-invalid-transport", defect)
+    server.loaded = defect.severity == "note"
+
+
+def load_plugin_file(loader: Loader, path: str, scope: Scope) -> None:
+    if not loader.repository.has_file_entry(path):
+        return
+    document = read_json(loader.open(path), JSON)
+    if not loader.parses(document, _NO_SERVERS):
+        return
+    root = document.root
+    if wrapper := root.get("mcp_servers"):
+        defect = Defect(wrapper.key_place, "the wrapper is called mcp_servers", _NO_SERVERS, "Call it mcpServers")
+        loader.record("unknown-key", defect, voids=True)
+        return
+    for node in (root.get("mcpServers") or root).members():
+        if node.key != "$schema":
+            checked = loader.check(node, "codex/config#server", "drops this server")
+            load_servers(loader, [node], scope, loaded=not checked.void)

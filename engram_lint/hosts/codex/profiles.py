@@ -1,0 +1,91 @@
+"""Codex's custom agents."""
+
+import posixpath
+
+from engram_lint.hosts.codex.config import Layers
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Defect, Profile, Scope
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node, first_line
+from engram_lint.syntax.schema import Violation, load_schema
+from engram_lint.syntax.toml_file import read_toml
+from engram_lint.wording import did_you_mean, near_miss, quote
+
+_LOSS = "drops this agent"
+_OTHER_HOSTS_KEYS = {"prompt": "developer_instructions", "system_prompt": "developer_instructions"}
+
+
+def load(loader: Loader, layers: Layers) -> None:
+    loader.setup.profiles += [Profile(name) for name in ("default", "explorer", "worker")]
+    declared = set()
+    for scope, root in layers.roots:
+        for entry in root.members("agents"):
+            if entry.members():
+                declared.add(_load_declared(loader, entry, scope))
+    for scope, home in loader.survey.homes(".codex", "codex"):
+        for path in loader.repository.walk(f"{home}/agents"):
+            if path.endswith(".toml") and path not in declared:
+                _load_file(loader, path, scope, None)
+            elif path.endswith(".md") and loader.repository.read(path).data.startswith(b"---"):
+                mend = "Write it as a .toml file with name, description and developer_instructions"
+                if not loader.repository.is_file(path.removesuffix(".md") + ".toml"):
+                    loader.stray(path, "an agent must be TOML, not Markdown", mend)
+
+
+def _load_declared(loader: Loader, entry: Node, scope: Scope) -> str | None:
+    """An `[agents.<name>]` table. Returns the path of its file."""
+    file = entry.get("config_file")
+    path = loader.require_file(file, posixpath.dirname(entry.source.path), _LOSS, "error") if file else None
+    profile = _load_file(loader, path, scope, entry.key) if path and loader.repository.is_file(path) else None
+    if profile is None:
+        profile = Profile(entry.key, scope, entry, loaded=file is None)
+        loader.setup.profiles.append(profile)
+    described = entry.text_at("description") or (profile.fields and profile.fields.text_at("description"))
+    if profile.loaded and not described:
+        loader.record(
+            "missing-key", Defect(entry.key_place, f"{quote(entry.key)} has no description", _LOSS, "Add one")
+        )
+        profile.loaded = False
+    return path
+
+
+def _load_file(loader: Loader, path: str, scope: Scope, declared_as: str | None) -> Profile:
+    source = loader.open(path)
+    document = read_toml(source)
+    fields, stem = document.root, posixpath.basename(path).removesuffix(".toml")
+    profile = Profile(
+        fields.text_at("name") or declared_as or stem, scope, fields, False, stem, model=fields.get("model")
+    )
+    loader.setup.profiles.append(profile)
+    if not loader.parses(document, _LOSS):
+        return profile
+    if loader.repository.is_link(path):
+        effect = "offers the agent and then fails to start it"
+        loader.record("file-not-read", Defect(first_line(source), "the file is a link", effect, "Copy it"), voids=True)
+        return profile
+    unknown = _report_unknown_keys(loader, fields)
+
+    def excused(violation: Violation) -> bool:
+        return violation.keyword == "required" and (declared_as is not None or violation.key in unknown.values())
+
+    checked = loader.check(fields, "codex/profile", _LOSS, excused)
+    # Of config.toml's constraints only the types apply: what it merely ignores is ignored here too.
+    checked |= loader.check(fields, "codex/config", _LOSS, lambda v: "effect" in v.host or not checked.keeps(v.node))
+    profile.loaded = not unknown and not checked.void
+    if fields.value_at("features", "shell_tool") is False:
+        profile.removed, profile.restriction = frozenset({"Bash"}), fields.get("features", "shell_tool")
+    return profile
+
+
+def _report_unknown_keys(loader: Loader, fields: Node) -> dict[str, str | None]:
+    """Returns each unknown key, with the one that was probably meant."""
+    known = [*load_schema("codex/profile")["properties"], *load_schema("codex/config")["properties"]]
+    unknown = {}
+    for node in fields.members():
+        if node.key not in known:
+            meant = unknown[node.key] = near_miss(node.key, known) or _OTHER_HOSTS_KEYS.get(node.key)
+            fix = edits.rename_key(node, meant, safe=False) if meant else None
+            mend = did_you_mean(meant) if meant else "Remove it"
+            defect = Defect(node.key_place, f"{quote(node.key)} is not a known key here", _LOSS, mend, fix=fix)
+            loader.record("unknown-key", defect, voids=True)
+    return unknown

@@ -1,0 +1,165 @@
+"""Codex's skills, their agents/openai.yaml, and the list that the model sees."""
+
+import math
+import posixpath
+import re
+
+from engram_lint.hosts.codex import facts
+from engram_lint.hosts.codex.config import Layers
+from engram_lint.hosts.codex.frontmatter import FRONTMATTER
+from engram_lint.hosts.devin.skills import has_own_keys
+from engram_lint.hosts.loading import Loader, folder_name
+from engram_lint.hosts.skill_folders import Depths, skill_files
+from engram_lint.model import Defect, Listing, Scope, Severity, Skill, Standing
+from engram_lint.repository import is_within
+from engram_lint.syntax.document import Node, first_line
+from engram_lint.syntax.frontmatter import read_frontmatter, read_yaml
+from engram_lint.wording import quote
+
+_LOSS = "does not load the skill"
+_NO_METADATA = "drops this whole file, its policy included"
+_READ_KEYS = (("name",), ("description",), ("metadata",), ("metadata", "short-description"))
+_POLICY_MEND = "Set policy.allow_implicit_invocation: false in agents/openai.yaml beside it"
+
+
+def load(loader: Loader, layers: Layers) -> None:
+    survey = loader.survey
+    homes = [*survey.homes(".agents", "agents"), *survey.homes(".codex", "codex")]
+    for scope, home in homes:
+        load_root(loader, f"{home}/skills", scope)
+    listed = [skill for skill in loader.setup.skills if skill.loaded and skill.by_model]
+    for scope in dict.fromkeys(skill.scope for skill in listed):
+        visible = [s for s in listed if s.scope.level == "user" or is_within(scope.base, s.scope.base)]
+        loader.setup.listings.append(_listing(scope, visible, layers))
+
+
+def load_root(loader: Loader, root: str, scope: Scope) -> None:
+    repository = loader.repository
+    for path in skill_files(loader, root, Depths(0, 6)):
+        hidden = re.search(r"/(\.[^/]+)/", path[len(root) :])
+        if hidden:
+            # Codex keeps its bundled skills in .system, and authors hide drafts on purpose.
+            mend = "Move it out, if it is meant to load"
+            if hidden[1] != ".system":
+                loader.stray(path, f"{quote(hidden[1])} is a hidden folder", mend, effect="does not find this skill")
+        elif repository.is_link(path) and repository.is_file(path):
+            mend = "Link the skill's folder instead, or copy the file"
+            loader.stray(path, "SKILL.md is itself a link", mend, effect="does not find this skill")
+        elif repository.read(path) not in loader.setup.standing:
+            for_devin = "/.agents/" in root and not loader.setup.in_use and has_own_keys(repository.read(path))
+            load_skill(loader, path, scope, Standing.GUEST if for_devin else Standing.OWN)
+
+
+def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> None:
+    source = loader.open(path, standing)
+    document = read_frontmatter(source, FRONTMATTER)
+    fields = document.root
+    name = " ".join(fields.text_at("name").split()) or folder_name(source.path)
+    description = " ".join(fields.text_at("description").split())
+    skill = Skill(document, scope, f"{scope.plugin}:{name}" if scope.plugin else name, description=description)
+    loader.setup.skills.append(skill)
+    if not loader.parses(document, _LOSS):
+        skill.loaded = source.withheld
+        return
+    if document.block is None:
+        mend = "Start the file with ---, a name, a description and ---"
+        loader.record(
+            "frontmatter-not-read", Defect(first_line(source), "there is no frontmatter", _LOSS, mend), voids=True
+        )
+        skill.loaded = False
+        return
+    checked = loader.check(fields, "codex/skill", _LOSS) | loader.refuse_duplicates(
+        document, _READ_KEYS.__contains__, _LOSS
+    )
+    skill.loaded = not checked.void and _name_fits(loader, skill, name)
+    if skill.loaded:
+        _load_metadata(loader, skill, posixpath.dirname(path), standing)
+
+
+def _name_fits(loader: Loader, skill: Skill, name: str) -> bool:
+    if len(name) > facts.NAME_LENGTH:
+        fault = f"the skill's name has {len(name)} characters, more than {facts.NAME_LENGTH}"
+        loader.record("invalid-value", Defect(skill.name_place, fault, _LOSS, "Shorten it"), voids=True)
+        return False
+    if odd := re.search(r"[^A-Za-z0-9_:-]", name):
+        fault, effect = (
+            f"the name {quote(name)} holds {quote(odd[0])}",
+            "does not invoke the skill when its $name is typed",
+        )
+        loader.record("skill-name-unusable", Defect(skill.name_place, fault, effect, "Use letters, digits, _ and -"))
+    return True
+
+
+def _load_metadata(loader: Loader, skill: Skill, folder: str, standing: Standing) -> None:
+    path = f"{folder}/agents/openai.yaml"
+    dropped = False
+    if "agents" in loader.repository.entries(folder) and loader.repository.has_file_entry(path):
+        document = read_yaml(loader.open(path, standing))
+        dropped = not loader.parses(document, _NO_METADATA)
+        if not dropped:
+            checked = loader.check(document.root, "codex/skill-metadata", _NO_METADATA)
+            checked |= loader.refuse_duplicates(document, lambda key: key[0] in ("policy", "interface"), _NO_METADATA)
+            dropped = bool(checked.dropped - {key for key in checked.dropped if key[:1] == ("interface",)})
+            if not checked.void:
+                _apply_policy(skill, document.root)
+    elif "agents" in loader.repository.entries(folder) and loader.repository.is_file(other := path[:-4] + "yml"):
+        loader.stray(
+            other,
+            "the file is called openai.yml",
+            "Rename it to openai.yaml",
+            "note" if standing is Standing.LOOSE else None,
+        )
+        dropped = True
+    if not dropped:
+        _report_lost_restrictions(loader, skill)
+
+
+def _apply_policy(skill: Skill, metadata: Node) -> None:
+    if metadata.value_at("policy", "allow_implicit_invocation") is False:
+        skill.by_model, skill.invocation = False, metadata.get("policy", "allow_implicit_invocation")
+    products = [node.text.lower() for node in metadata.elements("policy", "products")]
+    if products and "codex" not in products:
+        skill.by_model, skill.by_user, skill.invocation = False, False, metadata.get("policy", "products")
+
+
+def _report_lost_restrictions(loader: Loader, skill: Skill) -> None:
+    """Other hosts' ways to confine a skill. They matter only while Codex's own way is not used as well."""
+    fields = skill.fields
+    triggers = fields.get("triggers")
+    user_only = (
+        fields.get("disable-model-invocation") if fields.text_at("disable-model-invocation").lower() == "true" else None
+    )
+    misplaced = fields.get("policy", "allow_implicit_invocation") or fields.get("allow_implicit_invocation")
+    node = user_only or (triggers if triggers and triggers.value == ["user"] else None)
+    node = node or (misplaced if misplaced and misplaced.value is False else None)
+    if node and skill.by_model:
+        effect = "ignores it and still offers the skill to the model"
+        loader.record("restriction-ignored", Defect(node.key_place, f"{node.key} is set", effect, _POLICY_MEND))
+    for node in filter(None, (fields.get("disallowed-tools"), fields.get("permissions", "deny"))):
+        if node.value:
+            effect, mend = "ignores it, so the tools stay available", "Confine the session with sandbox_mode instead"
+            severity: Severity | None = "warning" if loader.setup.in_use or not loader.survey.uses("claude") else "note"
+            loader.record("restriction-ignored", Defect(node.key_place, f"{node.key} is set", effect, mend, severity))
+
+
+def _listing(scope: Scope, skills: list[Skill], layers: Layers) -> Listing:
+    omit = layers.setting(scope.base, "features", "omit_skill_descriptions")
+    asked = layers.setting(scope.base, "skills", "max_context_tokens")
+    budget = min(asked.value, facts.LISTING_TOKENS_CAP) if asked and type(asked.value) is int else facts.LISTING_TOKENS
+
+    def cost(skill: Skill) -> int:
+        description = "" if omit and omit.value is True else skill.description[: facts.DESCRIPTION_LENGTH]
+        line = f"- {skill.name}: {description} (file: r1/{skill.source.path.rpartition('/skills/')[2]})\n"
+        return math.ceil(len(line.encode("utf-8", "replace")) / facts.BYTES_PER_TOKEN)
+
+    return Listing(
+        scope,
+        [(skill, cost(skill)) for skill in skills],
+        budget,
+        "tokens",
+        "shortens the descriptions, then leaves skills out",
+        "Shorten the descriptions, or raise skills.max_context_tokens",
+        facts.DESCRIPTION_LENGTH,
+        # Releases disagree on whether descriptions are listed by default.
+        described=bool(omit and omit.value is False),
+    )

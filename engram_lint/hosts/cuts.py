@@ -1,0 +1,27 @@
+"""What is lost where a host keeps only the first bytes of an instruction file."""
+
+from engram_lint.model import InstructionChain, Setup
+from engram_lint.repository import Source, Span
+from engram_lint.syntax import markdown
+from engram_lint.syntax.document import Place
+
+
+def cut_links(setup: Setup) -> list[InstructionChain]:
+    """Each file that is cut in some session, with the chain that keeps least of it."""
+    worst: dict[Source, InstructionChain] = {}
+    for link in setup.chains:
+        is_cut = link.kept < link.source.size and (link.source.withheld or bool(link.source.data.strip()))
+        if is_cut and link.kept < (worst[link.source].kept if link.source in worst else link.source.size):
+            worst[link.source] = link
+    return list(worst.values())
+
+
+def first_lost(source: Source, kept: int) -> Place:
+    """From the first character that is lost to the end of its line."""
+    offset = source.offset_of_byte(kept)
+    return Place(source, Span(offset, max(source.line_at(offset).end, offset)))
+
+
+def headings_lost(source: Source, kept: int) -> list[str]:
+    offset = source.offset_of_byte(kept)
+    return [heading.title for heading in markdown.headings(source) if heading.offset >= offset]

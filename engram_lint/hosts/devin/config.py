@@ -1,0 +1,82 @@
+"""Devin's JSON files: configuration, hooks and MCP servers."""
+
+from engram_lint.hosts import hooks
+from engram_lint.hosts.devin import permissions
+from engram_lint.hosts.devin.facts import JSON
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Defect, McpServer, Scope, Standing
+from engram_lint.syntax.document import Node
+from engram_lint.syntax.json_file import read_json
+
+_NO_HOOKS = "drops every hook in this file"
+_NO_SERVERS = "starts none of these servers"
+
+
+def load(loader: Loader) -> set[str]:
+    """Returns the imports that the configuration turns off."""
+    imports_off: set[str] = set()
+    for scope, home in loader.survey.homes(".devin", "devin"):
+        for name in ("config.json", "config.local.json"):
+            if root := read_root(loader, f"{home}/{name}", "ignores the whole file"):
+                _load_config(loader, root, scope)
+                imports_off |= {node.key for node in root.members("read_config_from") if node.value is False}
+        if scope.level == "user":
+            mend = "Move the events under hooks in config.json"
+            loader.stray_files(home, ("hooks.v1.json",), b"command", "user-level hooks", mend)
+        elif root := read_root(loader, f"{home}/hooks.v1.json", _NO_HOOKS):
+            load_hooks(loader, root, scope)
+        for name in ("mcp_config.json", "mcp_config.local.json"):
+            load_mcp_file(loader, f"{home}/{name}", scope)
+        mend = "Move them to mcp_config.json in the same folder"
+        loader.stray_files(home, ("mcp.json", ".mcp.json"), b"mcpServers", "MCP servers", mend)
+        loader.stray_files(home, ("hooks/hooks.json",), b"command", "hooks", "Move them to .devin/hooks.v1.json")
+    for path in loader.survey.project_mcp_files() if loader.setup.in_use and "claude" not in imports_off else ():
+        load_mcp_file(loader, path, Scope("project", path.rpartition("/")[0]), Standing.GUEST)
+    return imports_off
+
+
+def read_root(loader: Loader, path: str, loss: str, standing: Standing = Standing.OWN) -> Node | None:
+    if not loader.repository.has_file_entry(path):
+        return None
+    document = read_json(loader.open(path, standing), JSON)
+    return document.root if loader.parses(document, loss) else None
+
+
+def _load_config(loader: Loader, root: Node, scope: Scope) -> None:
+    loader.check(
+        root,
+        "devin/config",
+        "ignores the whole file",
+        lambda violation: scope.level == "user" and violation.host.get("rule") == "user-only-key",
+    )
+    loader.setup.permissions += permissions.read_rules(loader, root.get("permissions"), scope)
+    for event in hooks.events_among(loader, root)[:1]:
+        hooks.report_unwrapped(loader, event, "never runs these hooks", voids=False)
+    if (events := root.get("hooks")) and events.members():
+        load_hooks(loader, events, scope)
+    load_servers(loader, root.members("mcpServers"), scope)
+
+
+def load_hooks(loader: Loader, events: Node, scope: Scope) -> None:
+    checked = hooks.check_event_names(loader, events, _NO_HOOKS) | loader.check(events, "devin/hooks", _NO_HOOKS)
+    loader.setup.hooks += hooks.hooks_in(loader, events, scope, checked)
+
+
+def load_mcp_file(loader: Loader, path: str, scope: Scope, standing: Standing = Standing.OWN) -> None:
+    root = read_root(loader, path, _NO_SERVERS, standing)
+    if root is None:
+        return
+    load_servers(loader, root.members("mcpServers"), scope)
+    if standing is not Standing.OWN or scope.level == "plugin":
+        return
+    loader.check(root, "devin/mcp", _NO_SERVERS, lambda violation: len(violation.node.path) > 1)
+    misplaced = [node for node in root.members() if node.members() and not root.get("mcpServers")]
+    for node in misplaced[:1]:
+        defect = Defect(node.key_place, "the servers are not under mcpServers", _NO_SERVERS, "Put them there")
+        loader.record("missing-key", defect, voids=True)
+
+
+def load_servers(loader: Loader, nodes: list[Node], scope: Scope) -> None:
+    for node in nodes:
+        loaded = loader.check(node, "devin/mcp#server", _NO_SERVERS).keeps(node)
+        loader.setup.servers.append(McpServer(node.key, node, scope, loaded, node.value_at("disabled") is not True))

@@ -1,0 +1,76 @@
+"""Devin CLI's names and limits, from its documentation and from runs that others have published."""
+
+from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts
+from engram_lint.syntax.frontmatter import TOLERANT
+from engram_lint.syntax.json_file import JsonDialect
+
+RULE_BYTES = 16_384
+
+FRONTMATTER = TOLERANT
+# Comments are documented. Trailing commas and byte order marks are unverified, so they get no warning.
+JSON = JsonDialect(comments=True, trailing_commas=True, empty=True)
+
+_LIST_NAMES = ("read", "edit", "write", "grep", "glob", "exec", "web_search")
+_RUN_TIME_NAMES = (
+    "apply_patch notebook_read notebook_edit get_output write_to_process kill_shell webfetch todo_write exit_plan_mode "
+    "skill run_subagent read_subagent request_scope mcp_list_servers mcp_list_tools mcp_call_tool mcp_read_resource "
+    "ask_user_question find_file_by_name"
+).split()
+_DROPPED_FROM_LISTS = ("apply_patch", "find_file_by_name", "skill")
+_BY_ROLE = {"shell": "exec", "search": "web_search"} | {
+    role: role for role in ("read", "edit", "write", "grep", "glob")
+}
+_TOOL_EVENT, _PLAIN_EVENT = Event(Subject.TOOL), Event(Subject.NOTHING)
+_COMPACTION = Event(("manual", "auto"))
+
+HOST = Host(
+    "devin",
+    "Devin",
+    "3000.15.14",
+    ToolFacts(
+        names=_LIST_NAMES,
+        hook_names=(*_LIST_NAMES, *_RUN_TIME_NAMES),
+        by_role=_BY_ROLE,
+        hook_by_role=_BY_ROLE
+        | {"glob": "find_file_by_name", "fetch": "webfetch", "agent": "run_subagent", "skill": "skill"},
+        unverified=(
+            *(name for name in _RUN_TIME_NAMES if name not in _DROPPED_FROM_LISTS),
+            *("Edit", "Write", "Glob", "Exec", "WebFetch"),
+        ),
+        editing=("edit", "write"),
+        shell=("exec",),
+        web=("web_search",),
+        shown=_LIST_NAMES,
+    ),
+    SkillFacts(
+        deny_path=("permissions", "deny"),
+        confinement="Name a profile without them in agent, such as subagent_explore",
+        unknown_profile_effect="requires a registered profile to run the skill",
+        agent_conflict=(
+            "subagent is false, but agent is set",
+            "runs the skill as a subagent all the same",
+            "Remove one",
+        ),
+        model_aliases=("opus", "sonnet", "swe", "codex", "gemini", "gpt", "adaptive", "claude", "haiku"),
+        single_level=True,
+        checks_calls=True,
+    ),
+    HookFacts(
+        events={
+            **dict.fromkeys(("PreToolUse", "PostToolUse", "PermissionRequest"), _TOOL_EVENT),
+            **dict.fromkeys(("UserPromptSubmit", "Stop", "PostCompaction", "SessionStart", "SessionEnd"), _PLAIN_EVENT),
+            "ContextInput": Event(),
+            "PreCompact": _COMPACTION,
+            "PostCompact": _COMPACTION,
+        },
+        inert_events=("Notification", "SubagentStop", "PostToolUseFailure", "SubagentStart"),
+        unknown_event_voids=True,
+        root_expression='"$DEVIN_PROJECT_DIR"',
+        project_variables=("DEVIN_PROJECT_DIR",),
+        plugin_variables=("DEVIN_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),
+    ),
+    McpFacts(
+        unexpanded={"headers": (r"\$[A-Z_][A-Z\d_]+\b|(?<!\$)\{env:\w+\}", "Write it as ${NAME}")},
+        credential_mend="write ${NAME} in its place",
+    ),
+)

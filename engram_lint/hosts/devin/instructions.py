@@ -1,0 +1,68 @@
+"""The instruction and rule files that Devin reads."""
+
+import re
+
+from engram_lint.hosts.devin.facts import RULE_BYTES
+from engram_lint.hosts.devin.skills import read_fields
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Defect, InstructionFile, Standing
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node, first_line
+from engram_lint.wording import quote
+
+_BY_IMPORT = {
+    "agents_standard": ("AGENTS.md", "AGENT.md", "agents.md", "AGENTS.local.md"),
+    "claude": ("CLAUDE.md",),
+    "windsurf": (".windsurfrules",),
+}
+_BY_HAND = "loads the rule only when someone asks for it"
+
+
+def load(loader: Loader, imports_off: set[str]) -> None:
+    survey, repository = loader.survey, loader.repository
+    names = [name for key, names in _BY_IMPORT.items() if key not in imports_off for name in names]
+    # A nested agents.md is far more often a page of documentation than an instruction file.
+    paths = [
+        p for p in survey.instruction_files(*names) if not p.endswith("/agents.md") or "/" not in repository.relative(p)
+    ]
+    homes = [(home, Standing.OWN) for _, home in survey.homes(".devin", "devin")]
+    homes += [(home, Standing.GUEST) for _, home in survey.homes(".windsurf") if "windsurf" not in imports_off]
+    paths += [f"{home}/global_rules.md" for home, _ in homes]
+    paths += [f"{home}/AGENTS.md" for scope, home in survey.homes(".devin", "devin") if scope.level == "user"]
+    for path in filter(repository.is_file, paths):
+        loader.setup.instructions.append(InstructionFile(loader.open(path), RULE_BYTES))
+    for home, standing in homes:
+        load_rules(loader, f"{home}/rules", standing)
+
+
+def load_rules(loader: Loader, folder: str, standing: Standing = Standing.OWN) -> None:
+    for path in loader.repository.walk(folder):
+        if not path.endswith(".md") or path.endswith("/README.md"):
+            continue
+        document, loaded = read_fields(loader, loader.open(path, standing), "devin/rule", "never loads this rule")
+        if loaded and not document.problem and not document.source.withheld and _loads_by_itself(loader, document.root):
+            loader.setup.instructions.append(InstructionFile(document.source, RULE_BYTES))
+
+
+def _loads_by_itself(loader: Loader, fields: Node) -> bool:
+    trigger, globs, description = fields.get("trigger"), fields.elements("globs"), fields.text_at("description")
+    word = trigger.text if trigger else ""
+    needed = {
+        "glob": ("globs", globs),
+        "model_decision": ("description", description),
+        "agent": ("description", description),
+    }
+    if not (word or globs or description):
+        fault = "the rule has no trigger, globs or description"
+        mend = "Add frontmatter with trigger: always_on, or trigger: manual if that is meant"
+        loader.record("rule-never-loads", Defect(first_line(fields.source), fault, _BY_HAND, mend))
+        return False
+    if trigger and word in needed and not needed[word][1]:
+        fault = f"trigger is {word}, but there is no {needed[word][0]}"
+        loader.record("rule-never-loads", Defect(trigger.place, fault, "has nothing to select the rule by", "Add it"))
+    for glob in globs if word in ("", "glob") else ():
+        if re.match(r"[\w.@-]+/", glob.text):
+            fix = edits.set_value(glob, f"**/{glob.text.removeprefix('./')}", safe=False)
+            fault, effect = f"{quote(glob.text)} starts with a folder", "is reported never to match such a pattern"
+            loader.record("rule-never-loads", Defect(glob.place, fault, effect, "Put **/ in front", fix=fix))
+    return word != "manual"

@@ -1,0 +1,69 @@
+"""Devin's subagent profiles."""
+
+from collections.abc import Iterator
+
+from engram_lint.hosts.devin import permissions
+from engram_lint.hosts.devin.skills import read_fields
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Defect, Profile, Scope
+from engram_lint.repository import Kind
+from engram_lint.syntax.document import first_line
+
+_BUILT_IN = {"subagent_explore": frozenset({"read", "grep", "glob", "web_search"}), "subagent_general": None}
+_FILE_NAMES = ("AGENT.md", "AGENTS.md", "agent.md", "agents.md")
+_LOSS = "does not register the profile"
+
+
+def load(loader: Loader) -> None:
+    survey = loader.survey
+    loader.setup.profiles += [Profile(name, tools=tools) for name, tools in _BUILT_IN.items()]
+    shared = survey.homes(".agents", "agents") if loader.setup.in_use or loader.setup.skills else []
+    for scope, home in (*survey.homes(".devin", "devin"), *shared):
+        load_root(loader, f"{home}/agents", scope)
+
+
+def load_root(loader: Loader, root: str, scope: Scope) -> None:
+    for file_name, path in _profile_files(loader, root):
+        document, loaded = read_fields(loader, loader.open(path), "devin/profile", _LOSS)
+        fields = document.root
+        name = fields.text_at("name") or file_name
+        profile = Profile(f"{scope.plugin}:{name}" if scope.plugin else name, scope, fields, loaded, file_name)
+        loader.setup.profiles.append(profile)
+        if profile.name in _BUILT_IN:
+            place = profile.place or first_line(fields.source)
+            defect = Defect(place, f"{name} is a built-in profile's name", "skips this profile", "Rename it", "error")
+            loader.record("duplicate-name", defect, voids=True)
+            profile.loaded = False
+        if profile.loaded:
+            profile.model = fields.get("model")
+            _read_tools(loader, profile, scope)
+
+
+def _profile_files(loader: Loader, root: str) -> Iterator[tuple[str, str]]:
+    repository = loader.repository
+    for name, kind in repository.entries(root).items():
+        path = f"{root}/{name}"
+        if kind is not Kind.FOLDER:
+            if name.endswith(".md") and name != "README.md":
+                yield name.removesuffix(".md"), path
+        elif found := [file for file in _FILE_NAMES if repository.has_file_entry(f"{path}/{file}")]:
+            yield name, f"{path}/{found[0]}"
+        else:
+            for file in repository.entries(path):
+                if file.endswith(".md") and repository.read(f"{path}/{file}").data.startswith(b"---"):
+                    mend = "Call it AGENT.md, or move it up one folder"
+                    loader.stray(f"{path}/{file}", "a profile in a folder must be called AGENT.md", mend)
+
+
+def _read_tools(loader: Loader, profile: Profile, scope: Scope) -> None:
+    fields = profile.fields
+    node = fields and (fields.get("allowed-tools") or fields.get("tools"))
+    if fields is None or node is None or node.value is None:
+        return
+    granted = permissions.read_tool_list(loader, node, scope, on_profile=True)
+    profile.tools, profile.restriction = frozenset(rule.text for rule in granted), node
+    nesting = fields.get("max-nesting")
+    if nesting and isinstance(nesting.value, int) and nesting.value > 0 and not profile.tools >= {"edit", "exec"}:
+        fault = f"max-nesting lets the subagent start subagent_general, which is not bound by {node.key}"
+        defect = Defect(nesting.key_place, fault, "lets it reach every tool that way", "Remove max-nesting", "warning")
+        loader.record("permission-wider-than-written", defect)

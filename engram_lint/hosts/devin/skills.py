@@ -1,0 +1,121 @@
+"""Devin's skills."""
+
+import re
+
+from engram_lint.hosts.devin import permissions
+from engram_lint.hosts.devin.facts import FRONTMATTER
+from engram_lint.hosts.loading import Loader, folder_name
+from engram_lint.hosts.skill_folders import Depths, skill_files
+from engram_lint.model import Defect, Scope, Skill, Standing
+from engram_lint.repository import Source
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Obstacle, Place
+from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
+from engram_lint.syntax.schema import known_keys, load_schema
+from engram_lint.wording import did_you_mean, near_miss, quote
+
+# Whether Devin looks deeper than one folder in its own roots is unverified.
+OWN_DEPTHS = Depths(1, 1, deeper="note")
+# Other tools' folders, by their key in read_config_from.
+_IMPORTED = {
+    ".claude": "claude",
+    ".github": "copilot",
+    ".windsurf": "windsurf",
+    ".codeium": "windsurf",
+    ".codex": "codex",
+    ".cursor": "cursor",
+    ".kiro": "kiro",
+}
+_LOSS = "drops the skill"
+_TRIGGERS = ("user", "model")
+
+
+def has_own_keys(source: Source) -> bool:
+    """Whether a skill in a shared folder is written for Devin."""
+    block = FRONTMATTER.block.match(source.text.lstrip("\ufeff"))
+    return bool(block and re.search(r"(?m)^(?:subagent|triggers|permissions):", block[1]))
+
+
+def load(loader: Loader, imports_off: set[str]) -> None:
+    survey = loader.survey
+    for scope, home in (*survey.homes(".devin", "devin"), *survey.homes(".cognition")):
+        load_root(loader, f"{home}/skills", scope)
+    for scope, home in survey.homes(".agents", "agents"):
+        for path in skill_files(loader, f"{home}/skills", OWN_DEPTHS, Standing.GUEST):
+            if has_own_keys(loader.repository.read(path)):
+                load_skill(loader, path, scope, Standing.OWN)
+            elif loader.setup.in_use:
+                load_skill(loader, path, scope, Standing.GUEST)
+    for name, key in _IMPORTED.items() if loader.setup.in_use else ():
+        for scope, home in survey.homes(name, key) if key not in imports_off else ():
+            depths = Depths(1, 12 if key in ("claude", "copilot") else 1)
+            for path in skill_files(loader, f"{home}/skills", depths, Standing.CONTEXT):
+                if loader.repository.read(path) not in loader.setup.standing:
+                    load_skill(loader, path, scope, Standing.CONTEXT)
+
+
+def load_root(loader: Loader, root: str, scope: Scope) -> None:
+    for path in skill_files(loader, root, OWN_DEPTHS):
+        load_skill(loader, path, scope, Standing.OWN)
+
+
+def read_fields(loader: Loader, source: Source, schema: str, loss: str) -> tuple[Frontmatter, bool]:
+    """The frontmatter of a skill, profile or rule, and whether Devin loads the file."""
+    document = read_frontmatter(source, FRONTMATTER)
+    obstacle = document.problem and document.problem.obstacle
+    if obstacle is Obstacle.FRONTMATTER:
+        loader.parses(document, "ignores every field", "warning", voids=False)
+        return document, True
+    if not loader.parses(document, loss, "warning" if obstacle is Obstacle.ENCODING else None):
+        return document, source.withheld
+    known = known_keys(load_schema(schema))
+    checked = loader.check(document.root, schema, loss)
+    checked |= loader.refuse_duplicates(document, lambda path: path[0] in known and len(path) <= 2, loss)
+    return document, not checked.void
+
+
+def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> None:
+    document, loaded = read_fields(loader, loader.open(path, standing), "devin/skill", _LOSS)
+    fields, folder = document.root, folder_name(path)
+    if document.block and re.fullmatch(r"\s*(?:null|~)\s*", (block := Place(document.source, document.block)).text):
+        loader.record("invalid-value", Defect(block, "the frontmatter is null", _LOSS, "Empty it"), voids=True)
+        loaded = False
+    name = f"{scope.plugin}:{folder}" if scope.plugin else folder
+    skill = Skill(document, scope, name, loaded, description=fields.text_at("description"), model=fields.get("model"))
+    loader.setup.skills.append(skill)
+    if not loaded:
+        return
+    skill.display_name = fields.text_at("name") if fields.text_at("name") != folder else ""
+    _read_triggers(loader, skill)
+    if fields.text_at("agent"):
+        skill.profile, skill.delegation = fields.text_at("agent"), fields.get("agent")
+        skill.conflict = fields.get("subagent") if fields.value_at("subagent") is False else None
+    elif fields.value_at("subagent") is True:
+        skill.profile, skill.delegation = "subagent_general", fields.get("subagent")
+    skill.permissions_apply = skill.profile is None
+    if skill.permissions_apply:
+        tool_list = fields.get("allowed-tools")
+        listed = permissions.read_tool_list(loader, tool_list, scope) if tool_list else []
+        skill.permissions = (*listed, *permissions.read_rules(loader, fields.get("permissions"), scope))
+
+
+def _read_triggers(loader: Loader, skill: Skill) -> None:
+    fields = skill.fields
+    triggers = fields.get("triggers")
+    if triggers and triggers.value is not None:
+        words = [node.text for node in triggers.elements()]
+        skill.by_user, skill.by_model, skill.invocation = "user" in words, "model" in words, triggers
+        for node in triggers.elements() if skill.by_user or skill.by_model else ():
+            if node.text not in _TRIGGERS:
+                meant = near_miss(node.text, _TRIGGERS) or {"agent": "model", "auto": "model"}.get(node.text)
+                lost = meant is not None and meant not in words
+                mend = did_you_mean(meant) if meant else "The triggers are user and model"
+                fix = edits.set_value(node, meant, safe=False) if meant and lost else None
+                fault = f"{quote(node.text)} is not a trigger"
+                defect = Defect(node.place, fault, "ignores this entry", mend, "warning" if lost else "note", fix)
+                loader.record("invalid-value", defect)
+        return
+    if fields.value_at("disable-model-invocation") is True:
+        skill.by_model, skill.invocation = False, fields.get("disable-model-invocation")
+    elif fields.value_at("user-invocable") is False:
+        skill.by_user, skill.invocation = False, fields.get("user-invocable")

@@ -1,0 +1,93 @@
+"""Reads a map of events to groups of handlers, which has the same shape in every host."""
+
+from collections.abc import Callable, Iterator
+
+from engram_lint.hosts.loading import VOID, Checked, Loader
+from engram_lint.hosts.matchers import judge_matcher
+from engram_lint.hosts.vocabulary import event_slip
+from engram_lint.model import Defect, Hook, Matching, Scope
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node
+from engram_lint.wording import did_you_mean, folded, quote
+
+_NEVER_RUNS = "never runs this handler"
+
+
+def events_among(loader: Loader, node: Node) -> list[Node]:
+    """The members of a mapping that are named like events."""
+    return [member for member in node.members() if member.key in loader.host.hooks.events]
+
+
+def report_unwrapped(loader: Loader, event: Node, effect: str, *, voids: bool) -> None:
+    """Record an event that stands beside `hooks`, or where `hooks` should be."""
+    root = event.parent
+    only_events = len(events_among(loader, root)) == len(root.members())
+    fix = edits.add_wrapper(root, "hooks") if only_events else None
+    defect = Defect(
+        event.key_place, f"{event.key} is not inside hooks", effect, 'Put the events under "hooks"', fix=fix
+    )
+    loader.record("hook-wrong-nesting", defect, voids=voids)
+
+
+def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
+    """Record each key of an event map that is no event of the host. `loss` applies if that voids the map."""
+    facts, checked = loader.host.hooks, Checked()
+    for member in events.members():
+        name = member.key
+        if name in facts.events:
+            continue
+        voids = facts.unknown_event_voids and name not in facts.inert_events
+        checked |= VOID if voids else Checked()
+        effect = loss if voids else "never runs these hooks"
+        if name == "hooks" and isinstance(member.value, dict):
+            fault, mend = 'the events are inside a "hooks" wrapper that does not belong here', "Remove the wrapper"
+            defect = Defect(member.key_place, fault, effect, mend, fix=edits.remove_wrapper(member))
+            loader.record("hook-wrong-nesting", defect, voids=voids)
+        elif name in facts.inert_events:
+            defect = Defect(member.key_place, f"{name} is accepted but never fired", effect, "Use another event")
+            loader.record("hook-unknown-event", defect)
+        elif voids or (member.value and isinstance(member.value, list)):
+            loader.record("hook-unknown-event", _unknown_event(loader, member, effect, voids), voids=voids)
+    return checked
+
+
+def _unknown_event(loader: Loader, member: Node, effect: str, voids: bool) -> Defect:
+    name, slip = member.key, event_slip(member.key, loader.host.hooks.events)
+    fault = f"{quote(name)} is not an event of {loader.host.title}"
+    if slip and slip.meant:
+        fix = edits.rename_key(member, slip.meant, safe=folded(name) == folded(slip.meant))
+        return Defect(member.key_place, fault, effect, did_you_mean(slip.meant), fix=fix)
+    mend = "Remove it, or use one of its events"
+    return Defect(member.key_place, fault, effect, mend, None if slip or voids else "note")
+
+
+def hooks_in(
+    loader: Loader,
+    events: Node,
+    scope: Scope,
+    checked: Checked,
+    owner: str = "",
+    never_runs: Callable[[Hook], Defect | None] | None = None,
+) -> Iterator[Hook]:
+    """The handlers that survive loading. `never_runs` adds a host's own reasons to skip one."""
+    for member in events_among(loader, events):
+        event = loader.host.hooks.events[member.key]
+        for group in member.elements():
+            handlers = [node for node in group.elements("hooks") if checked.keeps(node) and node.members()]
+            matcher = group.get("matcher")
+            text = "|".join(node.text for node in matcher.strings()) if matcher else ""
+            matching = judge_matcher(loader.host, event, text) if handlers else Matching()
+            for handler in handlers:
+                hook = Hook(member.key, handler, scope, matcher, matching, owner)
+                hook.skipped = _unsupported(hook, event.unsupported) or (never_runs(hook) if never_runs else None)
+                yield hook
+
+
+def _unsupported(hook: Hook, unsupported: tuple[str, ...]) -> Defect | None:
+    kind = hook.handler.get("type")
+    if kind and kind.text in unsupported:
+        return Defect(kind.place, f"{hook.event} takes no {kind.text} handler", _NEVER_RUNS, "Use a command")
+    for key in {"command": ("command",), "mcp_tool": ("server", "tool")}.get(kind.text if kind else "", ()):
+        if (node := hook.handler.get(key)) and not node.text.strip():
+            return Defect(node.place, f"{key} is blank", _NEVER_RUNS, "Fill it in, or remove the handler")
+    return None

@@ -1,0 +1,150 @@
+"""What every host does while it loads: open a file, validate it, and record what it drops."""
+
+import posixpath
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+from engram_lint.facts import Host
+from engram_lint.hosts.survey import Survey
+from engram_lint.model import Defect, Related, Setup, Severity, Standing
+from engram_lint.repository import Kind, Source
+from engram_lint.syntax.document import Document, Duplicate, KeyPath, Node, Obstacle, Place, first_line
+from engram_lint.syntax.schema import Violation, validate
+from engram_lint.syntax.schema_messages import describe, name_of
+from engram_lint.wording import quote
+
+
+class Checked(NamedTuple):
+    """The parts of a document that the host drops."""
+
+    dropped: frozenset[KeyPath] = frozenset()
+
+    @property
+    def void(self) -> bool:
+        return () in self.dropped
+
+    def keeps(self, node: Node) -> bool:
+        return not any(node.path[:length] in self.dropped for length in range(len(node.path) + 1))
+
+    def __or__(self, other: "Checked") -> "Checked":
+        return Checked(self.dropped | other.dropped)
+
+
+VOID = Checked(frozenset({()}))
+
+
+class Loader:
+    def __init__(self, host: Host, survey: Survey) -> None:
+        self.host, self.survey, self.repository = host, survey, survey.repository
+        self.setup = Setup(host, survey.repository, survey.uses(host.id), frozenset(survey.known_agents))
+
+    def open(self, path: str, standing: Standing = Standing.OWN) -> Source:
+        source = self.repository.read(path)
+        if self.setup.standing.get(source) is not Standing.OWN:
+            self.setup.standing[source] = standing
+        return source
+
+    def record(self, rule: str, defect: Defect, *, voids: bool = False) -> None:
+        self.setup.defects[rule].append(defect)
+        if voids:
+            self.setup.unloaded.setdefault(defect.place.source, defect.fault)
+
+    def parses(self, document: Document, loss: str, severity: Severity | None = None, *, voids: bool = True) -> bool:
+        """Whether there is data to look at. If not, record why, and that the host then does `loss`."""
+        source, problem = document.source, document.problem
+        if problem is None:
+            return not source.withheld
+        if self.repository.kind(source.path) in (Kind.DANGLING, Kind.LOOP):
+            self.broken_link(source, loss)
+            return False
+        defect = Defect(Place(source, problem.span), problem.fault, loss, problem.mend, severity, problem.fix)
+        if problem.obstacle is Obstacle.LIMIT:
+            defect = defect._replace(actor="engram-lint", effect="cannot check it", severity=None)
+        self.record(problem.obstacle.value, defect, voids=voids and problem.obstacle is not Obstacle.LIMIT)
+        return False
+
+    def broken_link(self, source: Source, loss: str) -> None:
+        """Record a dangling or looping link, unless its target is one that a checkout is expected to lack."""
+        kind = self.repository.kind(source.path)
+        if kind is Kind.LOOP or self.repository.lacks(source.path):
+            target = quote(self.repository.link_target(source.path))
+            fault = f"this links to {target}, which {'leads back here' if kind is Kind.LOOP else 'does not exist'}"
+            self.record("broken-link", Defect(Place(source), fault, loss, "Repair the link, or remove it"), voids=True)
+
+    def check(
+        self,
+        node: Node,
+        schema: str,
+        loss: str,
+        skip: Callable[[Violation], bool] | None = None,
+        severity: Severity | None = None,
+    ) -> Checked:
+        """Validate against a schema. `loss` is what the host does where the schema names no smaller effect."""
+        dropped = set()
+        for violation in validate(node, schema):
+            if skip and skip(violation):
+                continue
+            rule, place, fault, mend, fix = describe(violation)
+            effect = violation.host.get("effect")
+            graded = cast("Severity | None", violation.host.get("severity", severity))
+            drops = violation.drops if effect else ()
+            dropped.add(drops)
+            defect = Defect(place, fault, effect or loss, mend, graded, fix, subject=violation.key or "")
+            self.record(rule, defect, voids=not effect and not node.path)
+        return Checked(frozenset(dropped))
+
+    def refuse_duplicates(self, document: Document, is_read: Callable[[KeyPath], bool], loss: str) -> Checked:
+        """For a host that gives up on a file in which a key that it reads is repeated."""
+        repeated = [duplicate for duplicate in document.duplicates if is_read(duplicate.path)]
+        for duplicate in repeated:
+            self._duplicate(document, duplicate, loss, None)
+        return VOID if repeated else Checked()
+
+    def last_duplicate_wins(self, document: Document, matters: Callable[[Node], bool]) -> None:
+        for duplicate in document.duplicates:
+            node = document.root.get(*duplicate.path)
+            if node and node.key[:1].isalnum():
+                self._duplicate(document, duplicate, "keeps only the last", "warning" if matters(node) else "note")
+
+    def _duplicate(self, document: Document, duplicate: Duplicate, effect: str, severity: Severity | None) -> None:
+        first, again = (Place(document.source, span, duplicate.path) for span in duplicate[1:])
+        fault = f"{name_of(Node(document, duplicate.path, None))} is already set on line {first.line}"
+        defect = Defect(again, fault, effect, "Merge the two", severity, related=(Related(first, "first set here"),))
+        self.record("duplicate-key", defect, voids=severity is None)
+
+    def stray(self, path: str, fault: str, mend: str, severity: Severity | None = None, effect: str = "") -> None:
+        """Record a file that is evidently meant for the host, where the host does not look."""
+        source = self.open(path)
+        defect = Defect(first_line(source), fault, effect or "never reads this file", mend, severity)
+        self.record("file-not-read", defect, voids=True)
+
+    def stray_files(self, base: str, names: tuple[str, ...], marker: bytes, what: str, mend: str) -> None:
+        """Record those of the files that exist and hold `marker`, unless a file that is read links to them."""
+        for name in names:
+            path = f"{base}/{name}"
+            if not self.repository.is_file(path) or self.repository.is_link(path):
+                continue
+            source = self.repository.read(path)
+            if marker in source.data and not any(source.real == read.real for read in self.setup.standing):
+                self.stray(path, f"{name} is not a place for {what}", mend)
+
+    def require_file(self, node: Node, base: str, effect: str, severity: Severity | None = None) -> str | None:
+        """The path that a setting names, if it exists. If it certainly does not, record that."""
+        if node.text.startswith(("~", "$")) or "://" in node.text:
+            return None
+        path = posixpath.normpath(posixpath.join(base, node.text))
+        if self.repository.lacks(path):
+            start = self.repository.relative(base)
+            mend = f"Create it, or write the path from {'the root' if start == '.' else start + '/'}"
+            fault = f"{name_of(node)} names {quote(self.repository.relative(path), 90)}, which does not exist"
+            self.record("missing-file", Defect(node.place, fault, effect, mend, severity))
+        return path if self.repository.kind(path) in (Kind.FILE, Kind.FOLDER) else None
+
+
+def one_or_many(node: Node | None) -> list[Node]:
+    """The strings of a value that is a string or a list of them."""
+    return [item for item in (node, *node.elements()) if isinstance(item.value, str)] if node else []
+
+
+def folder_name(path: str) -> str:
+    return posixpath.basename(posixpath.dirname(path))

@@ -1,0 +1,65 @@
+"""Walks a folder of skills, and records the files there that look like skills and are not found."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engram_lint.hosts.loading import Loader
+from engram_lint.model import Severity, Standing
+from engram_lint.repository import Kind, lineage
+from engram_lint.repository.listing import DEPENDENCY_FOLDERS
+
+_SEARCH_DEPTH = 12
+
+
+class Depths(NamedTuple):
+    """How many folders below its root a host finds a SKILL.md."""
+
+    least: int
+    most: int
+    # For one that lies deeper.
+    deeper: Severity | None = None
+
+
+def skill_files(loader: Loader, root: str, depths: Depths, standing: Standing = Standing.OWN) -> Iterator[str]:
+    repository = loader.repository
+    judged = standing is Standing.OWN
+    if judged and repository.kind(root) in (Kind.DANGLING, Kind.LOOP):
+        loader.broken_link(loader.open(root), "finds no skills here")
+    for path in repository.walk(root, _SEARCH_DEPTH, lambda name: name not in DEPENDENCY_FOLDERS):
+        folder, _, name = path.rpartition("/")
+        depth = folder.count("/", len(root))
+        if name == "SKILL.md" and depths.least <= depth <= depths.most:
+            yield path
+        elif judged and (depth == 0 or name.lower() in ("skill.md", "skills.md")):
+            _report_stray(loader, root, path, depth, depths)
+
+
+def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Depths) -> None:
+    repository = loader.repository
+    folder, _, name = path.rpartition("/")
+    # What lies in a skill's own folder is that skill's material.
+    holders = lineage(folder, root)[depths.least :][: None if name != "SKILL.md" else -1]
+    if any(repository.has_file_entry(f"{holder}/SKILL.md") for holder in holders):
+        return
+    place = f"{repository.relative(root)}/{posixpath.basename(folder) if depth else '<name>'}/SKILL.md"
+    lost = "does not find this skill"
+    if name == "SKILL.md":
+        fault = f"the skill is {depth} folders deep" if depth else "SKILL.md has no folder of its own"
+        loader.stray(path, fault, f"Move it to {place}", depths.deeper if depth else None, lost)
+    elif name.lower() == "skill.md" or (depth and _has_fields(loader, path)):
+        loader.stray(path, f"the file is called {name}", "Rename it to SKILL.md", effect=lost)
+    elif repository.kind(path) in (Kind.DANGLING, Kind.LOOP):
+        loader.broken_link(loader.open(path), lost)
+    elif (
+        name.endswith(".md")
+        and _has_fields(loader, path)
+        and name.upper() not in ("README.MD", "AGENTS.MD", "CLAUDE.MD")
+    ):
+        mend = f"Move it to {place.replace('<name>', name.removesuffix('.md'))}"
+        loader.stray(path, "a skill must be a SKILL.md in a folder of its own", mend, effect=lost)
+
+
+def _has_fields(loader: Loader, path: str) -> bool:
+    head = loader.repository.read(path).data[:2000].lstrip(b"\xef\xbb\xbf \r\n")
+    return head.startswith(b"---") and (b"\nname:" in head or b"\ndescription:" in head)

@@ -1,0 +1,66 @@
+"""Words that other agent hosts use. An unknown name is a fault only if it is one of these, or a near miss."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from engram_lint.wording import folded, near_miss
+
+_TOOLS_BY_ROLE = {
+    "shell": "bash shell exec exec_command execute terminal run_command run_shell_command run_terminal_cmd local_shell",
+    "read": "read read_file view view_file notebook_read",
+    "edit": "edit multi_edit apply_patch apply edit_file edit_files str_replace replace patch",
+    "write": "write write_file create_file",
+    "grep": "grep search grep_search search_files",
+    "glob": "glob ls list_dir list_directory find_file_by_name",
+    "fetch": "web_fetch fetch",
+    "search": "web_search",
+    "agent": "task agent run_subagent spawn_agent",
+    "skill": "skill",
+}
+_TOOL_ROLES = {folded(word): role for role, words in _TOOLS_BY_ROLE.items() for word in words.split()}
+
+# Cursor's, Gemini CLI's, Copilot's and Windsurf's events, and those that only some of our hosts have.
+_EVENTS_BY_MEANING = {
+    "PreToolUse": "BeforeTool beforeShellExecution beforeMCPExecution beforeReadFile pre_run_command pre_write_code "
+    "pre_read_code pre_mcp_tool_use BeforeToolUse",
+    "PostToolUse": "AfterTool afterFileEdit afterShellExecution afterMCPExecution post_run_command post_write_code "
+    "post_read_code post_mcp_tool_use AfterToolUse",
+    "UserPromptSubmit": "BeforeAgent beforeSubmitPrompt userPromptSubmitted pre_user_prompt",
+    "Stop": "AfterAgent agentStop afterAgentResponse post_cascade_response",
+    "PreCompact": "PreCompress",
+    "PostCompact": "PostCompaction",
+    "": "Notification PostToolUseFailure PermissionDenied PostToolBatch TeammateIdle TaskCreated TaskCompleted Setup "
+    "UserPromptExpansion StopFailure ConfigChange InstructionsLoaded DirectoryAdded Elicitation ElicitationResult "
+    "FileChanged CwdChanged WorktreeCreate WorktreeRemove MessageDisplay PreModelSwitch PostModelSwitch "
+    "PreSkillShellCommand PreModelRequest PostModelRequest ContextInput BeforeModel AfterModel errorOccurred",
+}
+_EVENT_MEANINGS = {folded(word): meaning for meaning, words in _EVENTS_BY_MEANING.items() for word in words.split()}
+
+MODEL_ALIASES = ("sonnet", "opus", "haiku", "fable", "swe", "codex", "gemini", "gpt", "adaptive")
+
+
+class Slip(NamedTuple):
+    """A name that is evidently wrong, and the host's own word for it, if it has one."""
+
+    meant: str | None
+
+
+def role_of(tool: str) -> str | None:
+    return _TOOL_ROLES.get(folded(tool))
+
+
+def tool_slip(name: str, names: Iterable[str], by_role: Mapping[str, str]) -> Slip | None:
+    """None for a name that is merely unknown: each release of a host brings new tools."""
+    if role := role_of(name):
+        return Slip(by_role.get(role))
+    meant = near_miss(name, names)
+    return Slip(meant) if meant else None
+
+
+def event_slip(name: str, events: Iterable[str]) -> Slip | None:
+    meaning = _EVENT_MEANINGS.get(folded(name))
+    if meaning is not None:
+        respelt = (event for event in events if folded(event) == folded(name))
+        return Slip(next(respelt, meaning or None))
+    meant = near_miss(name, events)
+    return Slip(meant) if meant else None
