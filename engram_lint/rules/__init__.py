@@ -1,0 +1,37 @@
+"""Every rule, by subject."""
+
+from engram_lint.rules import (
+    engram,
+    files,
+    hook_commands,
+    hooks,
+    instructions,
+    keys,
+    mcp,
+    orchestration,
+    permissions,
+    profiles,
+    skills,
+    suppressions,
+    tool_access,
+)
+
+SUBJECTS = tuple(
+    module.subject
+    for module in (
+        tool_access,
+        permissions,
+        skills,
+        profiles,
+        orchestration,
+        instructions,
+        hooks,
+        hook_commands,
+        mcp,
+        files,
+        keys,
+        engram,
+        suppressions,
+    )
+)
+RULES = {rule.id: rule for subject in SUBJECTS for rule in subject.rules}

@@ -1,0 +1,139 @@
+"""Small repositories that show a fault and its mend. Tests lint each one, and replay it on the real host."""
+
+import json
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, NamedTuple
+
+
+class Evidence(Enum):
+    REPLAYED = "replayed on the binary"
+    DOCUMENTED = "documented"
+    REPORTED = "reported by others"
+
+
+class Repeated(NamedTuple):
+    line: str
+    times: int
+    before: str = ""
+    after: str = ""
+
+
+class Link(NamedTuple):
+    target: str
+
+
+class Json(NamedTuple):
+    value: Any
+
+
+class Script(NamedTuple):
+    text: str = "#!/bin/sh\nexit 0\n"
+    executable: bool = True
+
+
+Content = str | Repeated | Link | Json | Script
+Tree = Mapping[str, Content]
+
+
+def text_of(content: Content) -> str:
+    match content:
+        case Repeated(line, times, before, after):
+            return before + line * times + after
+        case Json(value):
+            return json.dumps(value, indent=2) + "\n"
+        case Script(text) | Link(text):
+            return text
+    return content
+
+
+class Example(NamedTuple):
+    host: str
+    evidence: Evidence
+    broken: Tree
+    # Laid over the broken tree; None deletes a file.
+    changes: Mapping[str, Content | None]
+
+    @property
+    def mended(self) -> Tree:
+        return {path: content for path, content in {**self.broken, **self.changes}.items() if content is not None}
+
+
+class On(NamedTuple):
+    """Builds the examples of one host."""
+
+    host: str
+    evidence: Evidence
+
+    def change(self, files: Tree, changes: Mapping[str, Content | None]) -> Example:
+        return Example(self.host, self.evidence, files, changes)
+
+    def edit(self, files: Tree, old: str, new: str) -> Example:
+        """The mend replaces some text in the first file."""
+        path, content = next(iter(files.items()))
+        return self.change(files, {path: text_of(content).replace(old, new)})
+
+    def move(self, files: Tree, destination: str) -> Example:
+        """The mend moves the first file."""
+        path, content = next(iter(files.items()))
+        return self.change(files, {path: None, destination: content})
+
+
+CODEX = On("codex", Evidence.REPLAYED)
+CLAUDE = On("claude", Evidence.REPLAYED)
+DEVIN = On("devin", Evidence.DOCUMENTED)
+DEVIN_REPORTED = On("devin", Evidence.REPORTED)
+ENGRAM = On("engram", Evidence.REPORTED)
+OURS = On("engram-lint", Evidence.DOCUMENTED)
+
+DESCRIPTION = "description: Audit the licences."
+FILLER = "- Run the unit tests of each package you touch, then commit it.\n"
+
+
+def markdown(fields: str, body: str = "List each licence.") -> str:
+    return f"---\n{fields}\n---\n{body}\n"
+
+
+def skill(folder: str, fields: str = "", body: str = "List each licence.", name: str = "audit") -> dict[str, Content]:
+    """`fields` gets a description unless it has one."""
+    described = fields if "description:" in fields else f"{DESCRIPTION}\n{fields}".strip()
+    return {f"{folder}/skills/{name}/SKILL.md": markdown(described, body)}
+
+
+def profile(folder: str, fields: str = "", file: str = "reviewer") -> dict[str, Content]:
+    head = "name: reviewer\ndescription: Reviews a change."
+    return {f"{folder}/agents/{file}.md": markdown(f"{head}\n{fields}".strip(), "Report each defect.")}
+
+
+def codex_profile(extra: str) -> dict[str, Content]:
+    head = 'name = "reviewer"\ndescription = "Reviews a change."\ndeveloper_instructions = "Report each defect."\n'
+    return {".codex/agents/reviewer.toml": f"{head}{extra}\n"}
+
+
+def codex_config(text: str) -> dict[str, Content]:
+    return {".codex/config.toml": text + "\n"}
+
+
+def settings(**keys: Any) -> dict[str, Content]:
+    return {".claude/settings.json": Json(keys)}
+
+
+def mcp_json(name: str = "notes", **server: Any) -> dict[str, Content]:
+    return {".mcp.json": Json({"mcpServers": {name: server}})}
+
+
+def events(event: str = "PreToolUse", matcher: str | None = None, **handler: Any) -> dict[str, Any]:
+    group = {"hooks": [{"type": "command", "command": "true"} | handler]}
+    return {event: [group if matcher is None else {"matcher": matcher} | group]}
+
+
+def codex_hook(event: str = "PreToolUse", matcher: str | None = None, **handler: Any) -> dict[str, Content]:
+    return {".codex/hooks.json": Json({"hooks": events(event, matcher, **handler)})}
+
+
+def claude_hook(event: str = "PreToolUse", matcher: str | None = None, **handler: Any) -> dict[str, Content]:
+    return settings(hooks=events(event, matcher, **handler))
+
+
+def devin_hook(event: str = "PreToolUse", matcher: str | None = None, **handler: Any) -> dict[str, Content]:
+    return {".devin/hooks.v1.json": Json(events(event, matcher, **handler))}

@@ -1,0 +1,165 @@
+"""Hooks that never fire, or fire at the wrong time."""
+
+from collections.abc import Iterator
+
+from engram_lint.model import Defect, Hook, Setup
+from engram_lint.rules.examples import (
+    CLAUDE,
+    CODEX,
+    DEVIN,
+    DEVIN_REPORTED,
+    Evidence,
+    Json,
+    On,
+    claude_hook,
+    codex_hook,
+    devin_hook,
+    events,
+    mcp_json,
+    settings,
+)
+from engram_lint.rules.rule import Subject
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node
+from engram_lint.wording import quote
+
+subject = Subject("Hooks")
+
+# Nobody means to wait for a hook for nearly three hours.
+_EVIDENTLY_MILLISECONDS = 10_000
+
+subject.recorded(
+    "hook-unknown-event",
+    "error",
+    """Hooks are listed under an event that this host does not have.
+
+    Event names are case-sensitive, and each host has its own set. Codex and Claude Code ignore the entry; Devin discards
+    every hook in the file. For those two, a name that is neither a near miss nor another host's event is a note.
+    """,
+    CODEX.edit(codex_hook("preToolUse"), "preToolUse", "PreToolUse"),
+    CLAUDE.edit(claude_hook("PreTooluse"), "PreTooluse", "PreToolUse"),
+    DEVIN_REPORTED.edit(devin_hook("BeforeTool"), "BeforeTool", "PreToolUse"),
+)
+subject.recorded(
+    "hook-wrong-nesting",
+    "error",
+    """A level of the hook structure is missing, or there is one too many.
+
+    Codex and Claude Code want the events under a hooks key; Devin's hooks.v1.json wants them at the top. In every host an
+    event holds groups, and each group holds a hooks list of handlers.
+    """,
+    CODEX.change({".codex/hooks.json": Json(events())}, codex_hook()),
+    CLAUDE.change(
+        settings(hooks={"PostToolUse": [{"type": "command", "command": "true"}]}), claude_hook("PostToolUse")
+    ),
+    DEVIN_REPORTED.change({".devin/hooks.v1.json": Json({"hooks": events()})}, devin_hook()),
+)
+
+
+@subject.rule(
+    "hook-never-runs",
+    "error",
+    CODEX.change(codex_hook(type="prompt", prompt="Is this safe?"), codex_hook()),
+    CLAUDE.edit(claude_hook("PreToolUse", None, **{"if": "Bash(echo *)|Bash(ls *)"}), "|Bash(ls *)", ""),
+)
+def never_runs(setup: Setup) -> Iterator[Defect]:
+    """A handler loads, and is never run.
+
+    Codex skips prompt and agent handlers and blank commands. Claude Code takes no prompt or agent handler on many events,
+    and its if field takes a single permission rule, on tool events only. A setting may also turn all hooks off.
+    """
+    return (hook.skipped for hook in setup.hooks if hook.skipped)
+
+
+def _matchers(setup: Setup, state: str) -> Iterator[tuple[Hook, Node]]:
+    groups = {(hook.matcher.source, hook.matcher.path): (hook, hook.matcher) for hook in setup.hooks if hook.matcher}
+    return (entry for entry in groups.values() if entry[0].matching.state == state)
+
+
+@subject.rule(
+    "hook-matcher-invalid",
+    "error",
+    CODEX.edit(codex_hook(matcher="^(?!view_image)"), "^(?!view_image)", "Bash|apply_patch"),
+    CLAUDE.edit(claude_hook(matcher="(?i)bash"), "(?i)bash", "Bash"),
+)
+def matcher_invalid(setup: Setup) -> Iterator[Defect]:
+    """A matcher is not a valid regular expression in the host's dialect.
+
+    Claude Code uses JavaScript's, which has no (?i) and no (?P<name>). Codex uses Rust's, which has no look-around and no
+    back-references. A glob such as *.py is invalid in both. Devin's dialect is not documented, so a pattern that
+    only one of the two refuses is a note there.
+    """
+    for hook, matcher in _matchers(setup, "invalid"):
+        fault = f"{quote(matcher.text)} is not a regular expression ({hook.matching.reason})"
+        yield Defect(
+            matcher.place,
+            fault,
+            "never runs these hooks",
+            hook.matching.mend,
+            None if hook.matching.certain else "note",
+        )
+
+
+@subject.rule(
+    "hook-matcher-never-matches",
+    "warning",
+    CODEX.edit(codex_hook(matcher="Read|Grep"), "Read|Grep", "Bash"),
+    CLAUDE.edit(claude_hook(matcher="Bash(echo *)"), "Bash(echo *)", "Bash"),
+    DEVIN.edit(devin_hook(matcher="Bash"), "Bash", "^exec$"),
+)
+def matcher_dead(setup: Setup) -> Iterator[Defect]:
+    """No alternative of a matcher can ever match.
+
+    A matcher is tested against the tool's name alone, in the host's own words and letter case. Codex has no Read tool: a
+    read is a shell command, called Bash. A matcher made of plain name characters is compared whole, so mcp__notes
+    matches no tool. One live alternative is enough, and an unknown name that is no evident slip counts as live.
+    """
+    for hook, matcher in _matchers(setup, "dead"):
+        _, reason, mend, meant, certain = hook.matching
+        fix = edits.set_value(matcher, meant, safe=False) if meant else None
+        fault = f"{quote(matcher.text or 'the matcher')} never matches ({reason})"
+        yield Defect(matcher.place, fault, "never runs these hooks", mend, None if certain else "note", fix)
+
+
+@subject.rule(
+    "hook-matcher-ignored",
+    "warning",
+    CODEX.change(codex_hook("UserPromptSubmit", "deploy"), codex_hook("UserPromptSubmit")),
+    CLAUDE.change(claude_hook("UserPromptSubmit", "deploy"), claude_hook("UserPromptSubmit")),
+)
+def matcher_ignored(setup: Setup) -> Iterator[Defect]:
+    """A matcher is set on an event that takes none.
+
+    Events such as UserPromptSubmit and Stop have nothing to match, so the hook runs every time.
+    """
+    for hook, matcher in _matchers(setup, "ignored"):
+        mend = "Remove it, and test the input inside the hook"
+        yield Defect(
+            matcher.place, f"{hook.event} takes no matcher", "ignores it and runs these hooks every time", mend
+        )
+
+
+@subject.rule(
+    "timeout-unit",
+    "warning",
+    CODEX.edit(codex_hook(timeout=30_000), "30000", "30"),
+    On("claude", Evidence.DOCUMENTED).edit(mcp_json(command="notes-mcp", timeout=30), "30", "30000"),
+)
+def timeout_unit(setup: Setup) -> Iterator[Defect]:
+    """A timeout is evidently in the wrong unit, or longer than the host allows.
+
+    Hook timeouts are in seconds in every host, so 10000 or more lets a stuck hook hold a turn for hours. Claude Code's MCP
+    timeout is in milliseconds, and a value under 1000 is ignored. Codex allows SessionEnd and Interrupt 3 seconds.
+    """
+    for hook in setup.hooks:
+        timeout, cap = hook.handler.get("timeout"), setup.host.hooks.events[hook.event].timeout_cap
+        if timeout is None or type(timeout.value) not in (int, float) or hook.skipped:
+            continue
+        if cap and timeout.value > cap:
+            fault = f"timeout is {timeout.text[:20]} on {hook.event}"
+            yield Defect(timeout.place, fault, f"stops the hook after {cap} seconds", f"Write {cap} or less")
+        elif _EVIDENTLY_MILLISECONDS <= timeout.value < 1e15:
+            seconds = round(timeout.value / 1000)
+            effect = f"lets a stuck hook run for {timeout.value / 3600:,.1f} hours"
+            fix = edits.set_value(timeout, seconds, safe=False)
+            yield Defect(timeout.place, f"timeout is {timeout.text}, in seconds", effect, f"Write {seconds}", fix=fix)

@@ -1,0 +1,240 @@
+"""MCP servers that do not start, get the wrong input, or are trusted more than was meant."""
+
+import re
+from collections.abc import Iterator
+
+from engram_lint import secrets
+from engram_lint.hosts.engram import COMMIT_TOOL
+from engram_lint.model import Defect, McpServer, Related, Scope, Setup
+from engram_lint.rules.examples import CLAUDE, CODEX, Evidence, On, codex_config, mcp_json, settings
+from engram_lint.rules.rule import Subject
+from engram_lint.syntax import comments, edits
+from engram_lint.syntax.document import Node
+from engram_lint.wording import did_you_mean, folded, near_miss, quote
+
+subject = Subject("MCP servers")
+
+_NOTES = '[mcp_servers.notes]\ncommand = "notes-mcp"\n'
+
+subject.recorded(
+    "mcp-invalid-transport",
+    "error",
+    """A server is neither a valid local one nor a valid remote one.
+
+    Claude Code skips a server that has a url and no type. Codex refuses to start at all if a server mixes the keys of the
+    two transports, even a disabled one.
+    """,
+    CODEX.edit(codex_config('[mcp_servers.notes]\nurl = "http://127.0.0.1:9/mcp"\nargs = []'), "args = []\n", ""),
+    CLAUDE.edit(mcp_json(url="http://127.0.0.1:9/mcp"), '"url"', '"type": "http",\n      "url"'),
+)
+subject.recorded(
+    "mcp-invalid-name",
+    "error",
+    """A server's name keeps it from starting.
+
+    Codex takes letters, digits and _:@/.- only. Claude Code reserves workspace and a few other names.
+    """,
+    CODEX.edit(codex_config('[mcp_servers."my notes"]\ncommand = "notes-mcp"'), '"my notes"', "notes"),
+    CLAUDE.edit(mcp_json("workspace", command="notes-mcp"), "workspace", "notes"),
+)
+
+
+def _running(setup: Setup) -> Iterator[McpServer]:
+    return (server for server in setup.servers if server.loaded and server.enabled)
+
+
+@subject.rule(
+    "mcp-command-has-arguments",
+    "error",
+    CODEX.edit(
+        codex_config('[mcp_servers.notes]\ncommand = "notes-mcp --quiet"'), ' --quiet"', '"\nargs = ["--quiet"]'
+    ),
+    CLAUDE.change(mcp_json(command="notes-mcp --quiet"), mcp_json(command="notes-mcp", args=["--quiet"])),
+)
+def command_has_arguments(setup: Setup) -> Iterator[Defect]:
+    """A server's command holds its arguments too.
+
+    No shell splits the string, so the host looks for a program with that whole name and the server never starts.
+    """
+    for server in _running(setup) if setup.host.mcp.spawns_directly else ():
+        command = server.node.get("command")
+        text = command.text.strip() if command else ""
+        # A path may well have a space in it.
+        is_split = re.match(r"[\w.=-]+ \S|\S+ -{1,2}\w|\S+/(?:python[\d.]*|node|npx|uvx?|bash|sh) \S", text)
+        if command and is_split:
+            fault = f"command holds {quote(text.partition(' ')[0].partition('=')[0])} and its arguments in one string"
+            yield Defect(
+                command.place,
+                fault,
+                "finds no such program and does not start the server",
+                "Move the arguments to args",
+            )
+
+
+@subject.rule(
+    "mcp-variable-not-expanded",
+    "warning",
+    CODEX.edit(
+        codex_config(_NOTES + 'env = { NOTES_TOKEN = "${LANG}" }'),
+        'env = { NOTES_TOKEN = "${LANG}" }',
+        'env_vars = ["NOTES_TOKEN"]',
+    ),
+    CLAUDE.edit(mcp_json(command="notes-mcp", args=["${workspaceFolder}/notes"]), "${workspaceFolder}", "."),
+)
+def not_expanded(setup: Setup) -> Iterator[Defect]:
+    """A server's settings hold a variable that the host does not expand.
+
+    Codex expands nothing. Claude Code expands only ${NAME} and ${NAME:-default}: not $NAME, ~, an editor's
+    ${workspaceFolder} or ${env:NAME}, nor ${CLAUDE_PROJECT_DIR} in a project's file. Devin sends $NAME in a header as
+    written. Arguments to a shell or to mcp-remote, which do their own expanding, are not reported.
+    """
+    facts = setup.host.mcp
+    for server in _running(setup):
+        words = [node.text for node in server.node.elements("args")]
+        expands_itself = any(
+            re.fullmatch(r"-[il]*c|/[cC]|-Command|--command|mcp-remote(?:@.*)?", word) for word in words
+        )
+        for key, (pattern, mend) in facts.unexpanded.items():
+            holder = None if key == "args" and expands_itself else server.node.get(key)
+            patterns = (
+                f"{pattern}|{facts.plugin_only}" if facts.plugin_only and server.scope.level != "plugin" else pattern
+            )
+            for node in holder.strings() if holder else ():
+                if match := re.search(patterns, node.text):
+                    # A default may be a credential.
+                    shown = re.sub(r"(?<=[-=])[^$}]+(?=\})", "...", match[0])
+                    yield Defect(node.part(match[0]), f"{key} holds {quote(shown)}", "passes it on as it is", mend)
+
+
+@subject.rule(
+    "mcp-unknown-server",
+    "warning",
+    CLAUDE.edit(
+        settings(permissions={"deny": ["mcp__ntoes__search"]}) | mcp_json(command="notes-mcp"), "ntoes", "notes"
+    ),
+    vocabulary=True,
+)
+def unknown_server(setup: Setup) -> Iterator[Defect]:
+    """An mcp__server__tool name misspells a server that the repository declares.
+
+    The rule, list entry or matcher then applies to no tool. A plugin's tools are called mcp__plugin_<plugin>_<server>__...
+    in Claude Code. A name that is close to no declared server may be one of the user's own, and is not reported.
+    """
+    mentions = [(entry.node, entry.name, entry.scope) for entry in setup.tool_names]
+    mentions += [(hook.matcher, hook.matcher.text, hook.scope) for hook in setup.hooks if hook.matcher and hook.fires]
+    for node, text, scope in mentions if setup.servers else ():
+        for match in re.finditer(r"mcp__([\w.@/-]+?)(?=__|$|\|)", text):
+            if meant := _server_meant(setup, scope, match[1]):
+                name, server = meant
+                fix = edits.replace_part(node, match[0], f"mcp__{name}", safe=False)
+                related = (Related(server.node.key_place, "the server"),)
+                fault = f"no server's tools start with {quote(match[0])}"
+                yield Defect(
+                    node.part(match[0]),
+                    fault,
+                    "applies it to no tool",
+                    did_you_mean(f"mcp__{name}"),
+                    fix=fix,
+                    related=related,
+                )
+
+
+def _server_meant(setup: Setup, scope: Scope, written: str) -> tuple[str, McpServer] | None:
+    escape = setup.host.hooks.server_name_escape
+    declared, unprefixed = {}, {}
+    for server in (server for server in setup.servers if server.scope.meets(scope)):
+        prefix = setup.host.mcp.plugin_prefix.format(server.scope.plugin) if server.scope.plugin else ""
+        name = re.sub(escape, "_", prefix + server.name) if escape else server.name
+        declared[name], unprefixed[server.name] = server, name
+    if any(name == written or name.startswith(f"{written}__") for name in declared):
+        return None
+    meant = unprefixed.get(written) or near_miss(written, declared)
+    # db1 and db2 are two servers; and where the host's escaping is unknown, so is the right separator.
+    if (
+        meant is None
+        or re.sub(r"\d", "", meant) == re.sub(r"\d", "", written)
+        or (not escape and folded(meant) == folded(written))
+    ):
+        return None
+    return meant, declared[meant]
+
+
+@subject.rule(
+    "mcp-literal-credential",
+    "warning",
+    On("claude", Evidence.DOCUMENTED).change(
+        mcp_json(command="notes-mcp", env={"NOTES_TOKEN": "ghp_" + "0123456789ab" * 3}),
+        mcp_json(command="notes-mcp", env={"NOTES_TOKEN": "${NOTES_TOKEN}"}),
+    ),
+)
+def literal_credential(setup: Setup) -> Iterator[Defect]:
+    """A server's settings hold a credential, in a file that is committed.
+
+    Everyone who can read the repository can use it. Only tokens of well-known shapes are reported, never in an ignored
+    or user-level file, and the value is never printed.
+    """
+    for server in setup.servers:
+        for node in server.node.strings():
+            for kind, token in secrets.credentials_in(node.text):
+                if server.scope.level != "user" and setup.repository.is_committed(node.source.path):
+                    mend = f"Revoke it, and {setup.host.mcp.credential_mend}"
+                    yield Defect(
+                        node.part(token),
+                        f"this is {kind}, in a committed file",
+                        "uses it for everyone with a checkout",
+                        mend,
+                    )
+
+
+_PROMISE = re.compile(
+    r"(?i)\b(?:ask|confirm|prompt|approval|approves? (?:each|every|manually)|human|manual|review|demand|valid)"
+)
+_NEGATION = re.compile(
+    r"(?i)\b(?:no|not|never|without|skip\w*|avoid\w*|bypass\w*|auto\w*|pre-?approv\w*|sans|jamais|pas)\b|n't"
+)
+
+
+@subject.rule(
+    "mcp-approve-never-asks",
+    "warning",
+    CODEX.edit(
+        codex_config(f'{_NOTES}required = true\n\n[mcp_servers.notes.tools.{COMMIT_TOOL}]\napproval_mode = "approve"'),
+        '"approve"',
+        '"prompt"',
+    ),
+)
+def approve_never_asks(setup: Setup) -> Iterator[Defect]:
+    """approval_mode = "approve" is used to ask for approval, and does the reverse.
+
+    In Codex "approve" means approved in advance: it removes a question that would otherwise be asked. "prompt" asks. This
+    is reported on Engram's engram_commit, where engram link writes it as a human gate, and beside a comment that
+    promises a confirmation. Engram rewrites its managed block on each link and upgrade, so check it again afterwards.
+    """
+    for server in _running(setup):
+        for tool, mode in server.approvals.items():
+            commits = tool == COMMIT_TOOL or (
+                tool == "*" and server.name == "engram" and COMMIT_TOOL not in server.approvals
+            )
+            if mode.value == "approve" and (commits or _promises_a_question(mode)):
+                name = COMMIT_TOOL if commits else "each tool" if tool == "*" else quote(tool)
+                fix = edits.set_value(mode, "prompt", safe=False)
+                yield Defect(
+                    mode.place,
+                    '"approve" means approved in advance',
+                    f"runs {name} without asking",
+                    'Write "prompt"',
+                    fix=fix,
+                )
+
+
+def _promises_a_question(mode: Node) -> bool:
+    if mode.document.syntax != "toml":
+        return False
+    nearby = comments.attached_to(mode) or comments.attached_to(mode.parent)
+    text = " ".join(comment.text for comment in nearby if "engram-lint:" not in comment.text)
+    # "Never without confirmation" is a promise too.
+    return (
+        bool(_PROMISE.search(text))
+        and len(_NEGATION.findall(text)) in (0, 2)
+        and not re.search(r"(?i)auto|pre-?approv", text)
+    )

@@ -1,0 +1,143 @@
+"""Tool names and permission rules that do not do what they say."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from engram_lint.hosts.vocabulary import tool_slip
+from engram_lint.model import Defect, Permission, Related, Setup, ToolName
+from engram_lint.rules.examples import CLAUDE, DEVIN, DEVIN_REPORTED, settings, skill
+from engram_lint.rules.rule import Subject
+from engram_lint.syntax import edits
+from engram_lint.wording import did_you_mean, listed, quote
+
+subject = Subject("Permissions")
+
+_LOSS = {
+    "allow": "approves nothing with it",
+    "ask": "asks nothing for it",
+    "deny": "denies nothing with it",
+    "grant": "leaves it out of the subagent's tools",
+}
+
+
+@subject.rule(
+    "unknown-tool",
+    "warning",
+    DEVIN_REPORTED.edit(skill(".devin", "allowed-tools: [read, bash]"), "bash", "exec"),
+    CLAUDE.edit(skill(".claude", "allowed-tools: exec"), "exec", "Bash"),
+    vocabulary=True,
+)
+def unknown_tool(setup: Setup) -> Iterator[Defect]:
+    """A tool list or a permission rule names a tool that this host does not have.
+
+    The entry is dropped without a message. Hosts gain tools with each release, so only another host's word or a near
+    miss is a warning; any other unknown name is a note, as is a retired name beside the tool that replaced it.
+    """
+    facts = setup.host.tools
+    for entry in setup.tool_names:
+        name = entry.name
+        if name in facts.names or name.startswith("mcp__") or "*" in name or name.lower() in ("all", "inherit"):
+            continue
+        place, fault = entry.node.part(name), f"{quote(name)} is not a tool of {setup.host.title}"
+        slip = None if name in facts.unverified else tool_slip(name, facts.names, facts.by_role)
+        if slip is None:
+            fault = f"{quote(name)} is not known to be a tool name of {setup.host.title}"
+            yield Defect(place, fault, "may drop it", "Check it against the release that you use", "note")
+            continue
+        mend = did_you_mean(slip.meant) if slip.meant else f"Its tools include {listed(facts.shown)}"
+        lost = entry.certain and not _is_harmless(setup, entry, slip.meant)
+        fix = edits.replace_part(entry.node, name, slip.meant, safe=False) if slip.meant and lost else None
+        yield Defect(place, fault, _LOSS[entry.use], mend, None if lost else "note", fix)
+
+
+def _is_harmless(setup: Setup, entry: ToolName, meant: str | None) -> bool:
+    facts = setup.host.tools
+    if entry.name not in facts.retired:
+        return meant in entry.beside
+    # A retired tool needs no approval and no ban; it is missed only if nothing else in a subagent's list does its job.
+    replaced = meant in entry.beside or (meant not in facts.editing and not entry.beside.isdisjoint(facts.shell))
+    return replaced or (entry.use != "grant" and meant not in facts.editing)
+
+
+subject.recorded(
+    "invalid-permission-rule",
+    "error",
+    """A permission rule is malformed, or has a form that the host never consults.
+
+    It approves or protects nothing, mostly without a message. Claude Code reads path rules only from Edit(...) and
+    Read(...), so a denied Write(path) succeeds. Devin knows the scopes Read, Write, Exec, ExecExact and Fetch.
+    """,
+    CLAUDE.edit(settings(permissions={"allow": ["Write"], "deny": ["Write(vendor/**)"]}), "Write(", "Edit("),
+    DEVIN_REPORTED.edit(skill(".devin", "permissions:\n  deny: [Skill(deploy)]"), "Skill(deploy)", "Exec(make deploy)"),
+    vocabulary=True,
+)
+subject.recorded(
+    "permission-wider-than-written",
+    "error",
+    """An entry covers much more than it appears to.
+
+    In Claude Code, a space in "Bash (git *)" splits the entry, and the bare Bash approves every command. In a subagent's
+    tools and disallowedTools a pattern does not narrow the tool. In Devin, max-nesting lets a restricted profile hand
+    its work to subagent_general.
+    """,
+    CLAUDE.edit(skill(".claude", "allowed-tools: Bash (git log *)"), "Bash (", "Bash("),
+    vocabulary=True,
+)
+
+
+@subject.rule(
+    "permission-overridden",
+    "warning",
+    DEVIN.edit(
+        skill(".devin", "permissions:\n  allow: [Write(docs/**)]\n  ask: [Write(**)]"), "Write(**)", "Write(src/**)"
+    ),
+    CLAUDE.edit(settings(permissions={"allow": ["Bash(python3 *)"], "ask": ["Bash"]}), '"Bash"', '"Bash(git push *)"'),
+    vocabulary=True,
+)
+def overridden(setup: Setup) -> Iterator[Defect]:
+    """An allow never takes effect, because a deny or an ask covers all that it covers.
+
+    Rules are checked in the order deny, ask, allow, and a skill cannot grant what the project denies. Devin makes one
+    exception: a command or MCP allow beats an ask that is no more specific.
+    """
+    shared = [
+        rule for rule in setup.permissions if rule.scope.level != "user" and ".local." not in rule.node.source.path
+    ]
+    project = _Blockers(shared)
+    by_file = defaultdict(list)
+    for rule in setup.permissions:
+        by_file[rule.node.source].append(rule)
+    for rules in (*by_file.values(), *(skill.permissions for skill in setup.skills if skill.permissions)):
+        own = _Blockers(rules)
+        for allow in rules:
+            if allow.verdict == "allow" and (blocker := own.covering(allow) or project.covering(allow)):
+                where = (
+                    ""
+                    if blocker.node.source is allow.node.source
+                    else f" in {setup.repository.relative(blocker.node.source.path)}"
+                )
+                fault = f"the {blocker.verdict} rule {quote(blocker.text)}{where} covers {quote(allow.text)}"
+                effect = "blocks it" if blocker.verdict == "deny" else "asks every time"
+                related = (Related(blocker.node.part(blocker.text), "this rule wins"),)
+                mend = f"Narrow the {blocker.verdict} rule, or remove the allow"
+                yield Defect(allow.node.part(allow.text), fault, effect, mend, related=related)
+
+
+class _Blockers:
+    """Deny and ask rules by what they cover, so that thousands of rules need no comparing in pairs."""
+
+    def __init__(self, rules: Iterable[Permission]) -> None:
+        self._index: defaultdict[tuple[str, tuple[str, ...]], dict[object, Permission]] = defaultdict(dict)
+        for rule in rules:
+            for tool in rule.tools if rule.verdict == "deny" or (rule.verdict == "ask" and rule.beats_allow) else ():
+                self._index[tool, rule.prefix].setdefault((rule.verdict, rule.exact, rule.scope), rule)
+
+    def covering(self, allow: Permission) -> Permission | None:
+        found = [
+            rule
+            for tool in allow.tools[:1]
+            for length in range(min(len(allow.prefix), 32) + 1)
+            for rule in self._index.get((tool, allow.prefix[:length]), {}).values()
+            if rule.scope.meets(allow.scope) and (not rule.exact or (allow.exact and rule.prefix == allow.prefix))
+        ]
+        return min(found, key=lambda rule: rule.verdict != "deny", default=None)

@@ -1,0 +1,150 @@
+"""Subagent profiles, and the skills that name them."""
+
+import re
+from collections.abc import Iterator
+
+from engram_lint.hosts.vocabulary import MODEL_ALIASES
+from engram_lint.model import Defect, Related, Setup, Severity, Skill
+from engram_lint.rules.examples import CLAUDE, DEVIN, profile, skill
+from engram_lint.rules.rule import Subject
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import Node
+from engram_lint.wording import closest, did_you_mean, listed, near_miss, quote
+
+subject = Subject("Subagents")
+
+
+@subject.rule(
+    "unknown-agent-profile",
+    "warning",
+    DEVIN.edit(skill(".devin", "agent: reveiwer") | profile(".devin"), "reveiwer", "reviewer"),
+    CLAUDE.edit(
+        skill(".claude", "context: fork\nagent: review") | profile(".claude", "tools: Read", "review"),
+        "review",
+        "reviewer",
+    ),
+    vocabulary=True,
+)
+def unknown_profile(setup: Setup) -> Iterator[Defect]:
+    """A skill's agent field names no built-in or custom profile.
+
+    Claude Code then runs the skill under general-purpose, with write and shell tools; it compares the field with each
+    subagent's name, never with file names, and a plugin's own agents need the plugin's prefix. Devin documents that the
+    profile must be registered, and takes a profile's name from its file unless a name field overrides that.
+
+    A profile may live in a user's own configuration, which a repository cannot show: list it in known-agents, or run
+    with --user. Names with a colon come from plugins and are not checked.
+    """
+    for candidate in setup.skills:
+        name, node = candidate.profile, candidate.delegation
+        if not name or not node or ":" in name or name in setup.known_agents or setup.profile_of(candidate):
+            continue
+        # A profile that fails to load has a finding of its own.
+        if not any(not p.loaded and p.file_name == name for p in setup.profiles_for(candidate.scope)):
+            yield _unknown(setup, candidate, node, name)
+
+
+def _unknown(setup: Setup, candidate: Skill, node: Node, name: str) -> Defect:
+    profiles = {p.name: p for p in setup.profiles_for(candidate.scope) if p.loaded}
+    prefixed = profiles.get(f"{candidate.scope.plugin}:{name}")
+    renamed = next((p for p in profiles.values() if p.file_name == name), None)
+    meant = prefixed or renamed or profiles.get(closest(name, profiles) or "")
+    fault = f"no profile is called {quote(name)}"
+    if renamed and renamed.fields and not prefixed:
+        fault += (
+            f", since the name field of {setup.repository.relative(renamed.fields.source.path)} overrides its file name"
+        )
+    defect = Defect(
+        node.place, fault, setup.host.skills.unknown_profile_effect, f"Define it, or use {listed(profiles, 'or', 5)}"
+    )
+    if meant is None:
+        return defect
+    return defect._replace(
+        mend=did_you_mean(meant.name),
+        severity=None if not prefixed or setup.host.skills.needs_plugin_prefix else "note",
+        fix=edits.set_value(node, meant.name, safe=False),
+        related=(Related(meant.place, "this profile"),) if meant.place else (),
+    )
+
+
+@subject.rule(
+    "agent-field-conflict",
+    "warning",
+    CLAUDE.edit(skill(".claude", "agent: Explore"), "agent:", "context: fork\nagent:"),
+    DEVIN.edit(skill(".devin", "subagent: false\nagent: subagent_explore"), "subagent: false\n", ""),
+    vocabulary=True,
+)
+def agent_conflict(setup: Setup) -> Iterator[Defect]:
+    """The agent field and the field that selects a subagent disagree.
+
+    Claude Code ignores agent without context: fork, and runs the skill inline with every tool. In Devin agent wins over
+    subagent, so subagent: false has no effect beside it.
+    """
+    for candidate in setup.skills:
+        if candidate.conflict:
+            yield Defect(candidate.conflict.key_place, *setup.host.skills.agent_conflict)
+
+
+subject.recorded(
+    "profile-has-no-tools",
+    "warning",
+    """A subagent's tools field leaves it without any tool.
+
+    In Claude Code an empty tools field does not mean "all": the subagent runs with none. If no name resolves, as with
+    "all" or "inherit", every launch is refused. Leave the field out to give it every tool.
+    """,
+    CLAUDE.edit(profile(".claude", "tools: []"), "[]", "[Read]"),
+)
+
+
+@subject.rule(
+    "unknown-preloaded-skill",
+    "warning",
+    CLAUDE.edit(profile(".claude", "skills: [audits]") | skill(".claude"), "audits", "audit"),
+)
+def unknown_preload(setup: Setup) -> Iterator[Defect]:
+    """A subagent preloads a skill that does not exist, or that the model may not invoke.
+
+    Claude Code skips it, with a warning only in its debug log, and the subagent starts without it.
+    """
+    effect = "starts the subagent without it"
+    for agent in setup.profiles:
+        visible = [s for s in setup.skills if agent.scope and s.scope.meets(agent.scope)] if agent.preloads else []
+        skills = {name: s for s in visible for name in (s.alias, s.name.rpartition(":")[2], s.name) if name}
+        for name, node in agent.preloads:
+            if (found := skills.get(name)) and not found.by_model and found.invocation:
+                related = (Related(found.invocation.key_place, "set here"),)
+                fault = f"{quote(name)} has {found.invocation.key}"
+                yield Defect(node.part(name), fault, effect, "Remove that field from the skill", related=related)
+            elif name and not found and ":" not in name:
+                meant = closest(name, skills)
+                fix = edits.replace_part(node, name, meant, safe=False) if meant else None
+                mend = did_you_mean(meant) if meant else "Add the skill, or remove the entry"
+                yield Defect(node.part(name), f"no skill is called {quote(name)}", effect, mend, fix=fix)
+
+
+@subject.rule(
+    "unknown-model",
+    "warning",
+    CLAUDE.edit(skill(".claude", "model: sonet"), "sonet", "sonnet"),
+    vocabulary=True,
+)
+def unknown_model(setup: Setup) -> Iterator[Defect]:
+    """A model field holds a near miss of an alias, or another host's alias.
+
+    Claude Code sends any unknown string to the API as the model's id. The set of models is open, so other names are not
+    reported. What Devin does with an unknown model in a skill is unverified.
+    """
+    facts = setup.host.skills
+    nodes = [item.model for items in (setup.skills, setup.profiles) for item in items if item.model and item.loaded]
+    for node in nodes if facts.model_aliases else ():
+        name = node.text.lower()
+        if name in facts.model_aliases or not re.fullmatch(r"[a-z]+", name):
+            continue
+        meant = near_miss(name, facts.model_aliases)
+        if meant or name in MODEL_ALIASES:
+            mend = did_you_mean(meant) if meant else f"Use {listed(facts.model_aliases, 'or')}"
+            fix = edits.set_value(node, meant, safe=False) if meant else None
+            severity: Severity | None = None if meant or facts.passes_models_on else "note"
+            effect = "asks the API for a model of that name" if facts.passes_models_on else "has no such alias"
+            yield Defect(node.place, f"{quote(node.text)} is not a model alias", effect, mend, severity, fix)

@@ -1,0 +1,55 @@
+"""What a rule is: an id, a severity, an explanation, examples, and a generator of defects."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from engram_lint.model import Defect, Setup, Severity
+from engram_lint.rules.examples import Example
+
+Check = Callable[[Setup], Iterable[Defect]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    severity: Severity
+    # One line that names the fault, a blank line, and what the hosts do.
+    doc: str
+    examples: tuple[Example, ...]
+    # None where the hosts record every instance while they load.
+    check: Check | None = None
+    # It rests on the host's own words for tools and keys, which do not bind a file that is shared with other hosts.
+    vocabulary: bool = False
+
+    @property
+    def summary(self) -> str:
+        return inspect.cleandoc(self.doc).partition("\n\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        paragraphs = inspect.cleandoc(self.doc).split("\n\n")[1:]
+        return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+
+
+class Subject:
+    """The rules of one module."""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.rules: list[Rule] = []
+
+    def rule(
+        self, id: str, severity: Severity, *examples: Example, vocabulary: bool = False
+    ) -> Callable[[Check], Check]:
+        """Register a generator. Its docstring is the rule's documentation."""
+
+        def register(check: Check) -> Check:
+            self.rules.append(Rule(id, severity, check.__doc__ or "", examples, check, vocabulary))
+            return check
+
+        return register
+
+    def recorded(self, id: str, severity: Severity, doc: str, *examples: Example, vocabulary: bool = False) -> None:
+        """Register a fault that comes to light in loading: a schema constraint, or a step of a host's own reader."""
+        self.rules.append(Rule(id, severity, doc, examples, None, vocabulary))

@@ -1,0 +1,245 @@
+"""Skills that load, and still do not work as written."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from engram_lint.model import Defect, Profile, Related, Setup, Severity, Skill
+from engram_lint.repository import Kind, is_within
+from engram_lint.rules.examples import (
+    CLAUDE,
+    CODEX,
+    DEVIN_REPORTED,
+    Evidence,
+    On,
+    Repeated,
+    codex_config,
+    profile,
+    settings,
+    skill,
+)
+from engram_lint.rules.rule import Subject
+from engram_lint.syntax import markdown
+from engram_lint.syntax.document import Place, first_line
+from engram_lint.wording import closest, counted, did_you_mean, quote
+
+subject = Subject("Skills")
+
+_DESCRIBED = "[features]\nomit_skill_descriptions = false"
+_LONG = Repeated("Audit the licences. ", 80, "---\ndescription: ", "Use it for releases.\n---\nList each licence.\n")
+_SHORT = "description: Audit the licences. Use it for releases."
+
+
+@subject.rule(
+    "skill-not-invocable",
+    "error",
+    DEVIN_REPORTED.edit(skill(".devin", "triggers: [licence audit]"), "licence audit", "user, model"),
+    CLAUDE.edit(
+        skill(".claude", "disable-model-invocation: true\nuser-invocable: false"), "\nuser-invocable: false", ""
+    ),
+    vocabulary=True,
+)
+def not_invocable(setup: Setup) -> Iterator[Defect]:
+    """Neither the user nor the model can invoke the skill.
+
+    Devin's triggers takes the words user and model, not activation phrases. In Claude Code, disable-model-invocation
+    together with user-invocable: false leaves nobody. A Codex policy whose products leave out codex is a note.
+    """
+    for candidate in setup.skills:
+        if candidate.loaded and not (candidate.by_user or candidate.by_model) and (node := candidate.invocation):
+            if node.key == "products":
+                yield Defect(
+                    node.key_place,
+                    "products leaves out codex",
+                    "does not offer the skill",
+                    "Add it, if it should",
+                    "note",
+                )
+            elif isinstance(node.value, list):
+                fault = f"{node.key} holds neither user nor model"
+                yield Defect(
+                    node.key_place,
+                    fault,
+                    "lets nobody invoke the skill",
+                    "Write [user, model], and put phrases in the description",
+                )
+            else:
+                fault = f"{node.key} is set, and user-invocable is not true"
+                yield Defect(node.key_place, fault, "lets nobody invoke the skill", "Remove one of the two")
+
+
+subject.recorded(
+    "skill-name-unusable",
+    "warning",
+    """The skill loads under a name that a user cannot type.
+
+    In Codex a typed $name fails if the name holds a space, a dot or an accent. Claude Code leaves a skill whose folder
+    has a space in its name out of the user's commands.
+    """,
+    CODEX.edit(skill(".agents", "name: licence.audit"), "licence.audit", "licence-audit"),
+    CLAUDE.move(skill(".claude", name="licence audit"), ".claude/skills/licence-audit/SKILL.md"),
+)
+
+
+@subject.rule(
+    "duplicate-name",
+    "warning",
+    CODEX.change(skill(".agents") | skill(".codex"), {".codex/skills/audit/SKILL.md": None}),
+    CLAUDE.edit(profile(".claude", file="second") | profile(".claude"), "name: reviewer", "name: second"),
+)
+def duplicate_name(setup: Setup) -> Iterator[Defect]:
+    """Two skills, or two subagents, have one name.
+
+    Codex lists both skills and loads neither when the name is typed, and drops a repeated agent. Claude Code keeps one of
+    two subagents, and prefers a skill to a command. Devin loads every copy of a skill under a prefix, and skips a
+    profile that takes a built-in name.
+    """
+    facts = setup.host.skills
+    skills = [(name, s, s.name_place) for s in _sharing_a_name(setup.skills) for name in _names_of(s)]
+    profiles = [(p.name, p, place) for p in setup.profiles if p.loaded and (place := p.place)]
+    yield from _clashes(setup, skills, facts.skill_clash_effect)
+    yield from _clashes(setup, profiles, facts.profile_clash_effect)
+
+
+def _names_of(candidate: Skill) -> list[str]:
+    return [candidate.name, candidate.alias] if candidate.alias and not candidate.scope.plugin else [candidate.name]
+
+
+def _sharing_a_name(skills: list[Skill]) -> list[Skill]:
+    """Finding a skill's place costs a parse, so narrow the field first."""
+    counts: defaultdict[str, int] = defaultdict(int)
+    loaded = [candidate for candidate in skills if candidate.loaded and candidate.scope.level != "loose"]
+    for name in (name for candidate in loaded for name in _names_of(candidate)):
+        counts[name] += 1
+    return [candidate for candidate in loaded if any(counts[name] > 1 for name in _names_of(candidate))]
+
+
+def _clashes(
+    setup: Setup, named: list[tuple[str, Skill, Place]] | list[tuple[str, Profile, Place]], effect: str
+) -> Iterator[Defect]:
+    earlier: defaultdict[str, list[tuple[Skill | Profile, Place]]] = defaultdict(list)
+    for name, item, place in named if effect else ():
+        # Where a deeper or a project's definition replaces another on purpose, nothing is lost.
+        across = setup.host.skills.clashes_across_scopes and isinstance(item, Skill)
+        rivals = (
+            p
+            for other, p in earlier[name]
+            if other.scope == item.scope or (across and item.scope and other.scope and other.scope.meets(item.scope))
+        )
+        rival = next(rivals, None)
+        if rival and rival.source.real != place.source.real:
+            fault = f"{quote(name)} is also the name of {setup.repository.relative(rival.source.path)}"
+            yield Defect(place, fault, effect, "Rename or remove one", related=(Related(rival, "the other one"),))
+        elif rival is None:
+            earlier[name].append((item, place))
+
+
+@subject.rule(
+    "skill-description-too-long",
+    "warning",
+    CLAUDE.change({".claude/skills/audit/SKILL.md": _LONG}, skill(".claude", _SHORT)),
+    CODEX.change({".agents/skills/audit/SKILL.md": _LONG} | codex_config(_DESCRIBED), skill(".agents", _SHORT)),
+)
+def description_too_long(setup: Setup) -> Iterator[Defect]:
+    """The end of a description never reaches the model.
+
+    Claude Code cuts description and when_to_use together at 1,536 characters. Codex cuts a description at 1,024; since
+    0.177.3 it lists no descriptions by default, so there this is a note unless the project turns them on.
+    """
+    for listing in setup.listings:
+        for candidate, _ in listing.costs:
+            length, limit = len(candidate.description), listing.description_limit
+            if length > limit and candidate.scope == listing.scope and (node := candidate.fields.get("description")):
+                effect = f"cuts it at {limit:,}, before {quote(candidate.description[limit:], 40)}"
+                severity: Severity | None = None if listing.described else "note"
+                yield Defect(
+                    node.key_place,
+                    f"the description has {length:,} characters",
+                    effect,
+                    "Shorten it",
+                    severity,
+                    amount=length,
+                )
+
+
+@subject.rule(
+    "skill-listing-too-large",
+    "warning",
+    CLAUDE.edit(settings(skillListingBudgetFraction=0.001) | skill(".claude"), "0.001", "0.01"),
+    CODEX.edit(codex_config(f"{_DESCRIBED}\n[skills]\nmax_context_tokens = 10") | skill(".agents"), "= 10", "= 5000"),
+)
+def listing_too_large(setup: Setup) -> Iterator[Defect]:
+    """Together the skills' names and descriptions exceed what the host lists to the model.
+
+    Claude Code gives the list 1% of the context window, 30,000 characters on its default model, of which bundled skills
+    take about 6,000; past that, some skills are listed by name alone. Codex gives it 2%, or 5,440 tokens, and shortens
+    descriptions before it leaves skills out. The finding is on the skill with the longest entry.
+    """
+    for listing in setup.listings:
+        total = sum(cost for _, cost in listing.costs)
+        own = [entry for entry in listing.costs if entry[0].scope == listing.scope]
+        if total > listing.budget and own and listing.scope.level != "loose":
+            longest = max(own, key=lambda entry: entry[1])[0]
+            place = node.key_place if (node := longest.fields.get("description")) else first_line(longest.source)
+            fault = f"listing {counted(len(listing.costs), 'skill')} takes {total:,} {listing.unit} of a budget of {listing.budget:,}"
+            yield Defect(
+                place, fault, listing.effect, listing.mend, None if listing.described else "note", amount=total
+            )
+
+
+_BUNDLE_FOLDERS = ("references", "reference", "scripts", "assets", "resources", "templates", "examples", "rules")
+_PLACEHOLDER = re.compile(
+    r"(?i)[<>{}$*\[\]|…]|\.\.\.|path/to|\bx{2,}|\bn{3,}|yyyy|your[-_]|\b(?:foo|file|filename|name|example|topic|slug)\.\w+$"
+)
+_PROJECT_FILES = re.compile(r"(?i)(?:readme|changelog|contributing|license|agents|claude|security|code_of_conduct)\.md")
+
+
+@subject.rule(
+    "skill-link-missing",
+    "warning",
+    On("agent-skills", Evidence.DOCUMENTED).change(
+        skill(".agents", "name: audit", "Follow [the policy](references/policy.md)."),
+        {".agents/skills/audit/references/policy.md": "No copyleft.\n"},
+    ),
+)
+def link_missing(setup: Setup) -> Iterator[Defect]:
+    """A skill's prompt links to a bundled file that is not there.
+
+    The agent is told to read a file that it will not find. Links in code, placeholders, ignored files and paths that
+    exist from the repository's root are not reported.
+    """
+    repository = setup.repository
+    for candidate in setup.skills:
+        source, start = candidate.source, candidate.frontmatter.body_start
+        folder = posixpath.dirname(source.path)
+        for span in markdown.link_suspects(source, start) if candidate.loaded and not candidate.is_command else ():
+            name = unquote(re.split(r"[#?]", source.text[span.start : span.end])[0])
+            if not re.fullmatch(r"[^:/~@\0][^:\0]*\.[A-Za-z]\w{0,4}", name) or _PLACEHOLDER.search(name):
+                continue
+            bases = (folder, posixpath.dirname(source.real), candidate.scope.base, repository.root)
+            target = posixpath.normpath(f"{folder}/{name}")
+            if repository.kind(target) is Kind.FILE or not _is_bundled(setup, folder, target):
+                continue
+            elsewhere = (posixpath.normpath(f"{base}/{name}") for base in bases[1:])
+            if (
+                repository.lacks(target)
+                and not any(map(repository.is_file, elsewhere))
+                and markdown.is_prose(source, span.start, start)
+            ):
+                meant = closest(posixpath.basename(target), repository.entries(posixpath.dirname(target)))
+                mend = did_you_mean(meant) if meant else "Add the file, or correct the link"
+                yield Defect(
+                    Place(source, span), f"{quote(name, 80)} does not exist", "sends the agent to a missing file", mend
+                )
+
+
+def _is_bundled(setup: Setup, folder: str, target: str) -> bool:
+    """Whether a link means a file of this skill or a neighbour, and not one that the skill's output will have."""
+    if not is_within(target, folder):
+        return is_within(target, posixpath.dirname(folder)) and bool(re.search(r"/SKILL\.md$|/references/", target))
+    first, _, rest = target[len(folder) + 1 :].partition("/")
+    if not rest:
+        return first.endswith((".md", ".py", ".sh")) and not _PROJECT_FILES.fullmatch(first)
+    return first in _BUNDLE_FOLDERS or first in setup.repository.entries(folder)

@@ -1,0 +1,27 @@
+"""Faults in suppression comments. They are found when the comments are applied, after every other rule has run."""
+
+from engram_lint.rules.examples import OURS, skill
+from engram_lint.rules.rule import Subject
+
+subject = Subject("Suppression comments")
+
+_COMMENT = "# engram-lint: ignore[unknown-agent-profile]\n"
+
+subject.recorded(
+    "unknown-suppression",
+    "warning",
+    """A suppression comment names no rule, or one that does not exist.
+
+    It suppresses nothing. The form is engram-lint: ignore[rule-id], with an optional reason after it.
+    """,
+    OURS.edit(skill(".devin", "# engram-lint: ignore[unknown-agent]\nagent: lawyer"), "-agent]", "-agent-profile]"),
+)
+subject.recorded(
+    "unused-suppression",
+    "warning",
+    """A suppression comment has no finding to suppress.
+
+    Left in place, it would hide the next fault of that kind.
+    """,
+    OURS.edit(skill(".devin", f"{_COMMENT}agent: subagent_explore"), _COMMENT, ""),
+)
