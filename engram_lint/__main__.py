@@ -1,0 +1,3 @@
+from engram_lint.cli import main
+
+raise SystemExit(main())

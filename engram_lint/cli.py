@@ -1,0 +1,36 @@
+"""The command line. Exit 0: clean; 1: findings; 2: could not lint."""
+
+import contextlib
+import importlib
+import io
+import os
+import sys
+
+from engram_lint.errors import CannotLintError
+from engram_lint.wording import printable
+
+# Each is a module of commands/, imported only when it is asked for.
+_COMMANDS = ("explain", "inspect", "budget", "lsp")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    name = arguments[0] if arguments and arguments[0] in _COMMANDS else "lint"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        command = importlib.import_module(f"engram_lint.commands.{name}")
+        code: int = command.main(arguments if name == "lint" else arguments[1:])
+        return code
+    except KeyboardInterrupt:
+        return 130
+    except CannotLintError as error:
+        message = str(error)
+    except Exception as error:
+        if os.environ.get("ENGRAM_LINT_DEBUG"):
+            raise
+        message = f"internal error ({type(error).__name__}). Please report it; ENGRAM_LINT_DEBUG=1 shows where it arose"
+    with contextlib.suppress(OSError):
+        print(f"engram-lint: {printable(message)}", file=sys.stderr)
+    return 2

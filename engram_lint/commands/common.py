@@ -1,0 +1,67 @@
+"""The arguments and the output that the commands share."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from engram_lint.errors import CannotLintError
+from engram_lint.wording import closest, did_you_mean, listed, quote
+
+HOST_IDS = ("devin", "codex", "claude", "agent-skills")
+
+
+def add_list(parser: "argparse._ActionsContainer", flag: str, item: Callable[[str], Any], **options: Any) -> None:
+    """A flag that may be repeated, and that takes several values joined by commas."""
+    parser.add_argument(
+        flag, action="extend", type=lambda text: [item(word.strip()) for word in text.split(",")], **options
+    )
+
+
+def one_of(choices: Sequence[str]) -> Callable[[str], str]:
+    def check(word: str) -> str:
+        if word not in choices:
+            meant = closest(word, choices)
+            raise argparse.ArgumentTypeError(
+                f"{quote(word)} is unknown. {did_you_mean(meant) if meant else 'Use ' + listed(choices, 'or')}"
+            )
+        return word
+
+    return check
+
+
+def add_context(parser: argparse.ArgumentParser, host_help: str) -> None:
+    add_list(
+        parser, "--host", one_of(HOST_IDS), dest="hosts", metavar="HOST", help=f"{host_help}: {', '.join(HOST_IDS)}"
+    )
+    parser.add_argument("--user", action="store_true", help="also read your user-level configuration")
+    parser.add_argument("--config", metavar="FILE", help="read settings from this file")
+
+
+def write_output(text: str | bytes, file: str | None = None) -> None:
+    if file:
+        try:
+            os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
+            with open(file, "wb") as output:
+                output.write(text.encode("utf-8", "backslashreplace") if isinstance(text, str) else text)
+        except OSError as error:
+            raise CannotLintError(f"cannot write {file}: {error.strerror}") from None
+        return
+    try:
+        if isinstance(text, bytes):
+            sys.stdout.buffer.write(text)
+        else:
+            sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has had enough. Python flushes once more as it exits, and must not complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def say(line: str) -> None:
+    """A line for the person at the terminal, never part of the results."""
+    try:
+        print(line, file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

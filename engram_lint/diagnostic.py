@@ -1,0 +1,73 @@
+"""A finding with all that the engine knows of it: its source, its fix and its identity."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+
+from engram_lint import secrets
+from engram_lint.finding import Finding, RelatedPlace
+from engram_lint.model import Defect, Severity
+from engram_lint.repository import Source
+from engram_lint.syntax.document import Place
+from engram_lint.syntax.schema_messages import SENSITIVE_KEYS
+from engram_lint.wording import printable
+
+RANK: dict[Severity, int] = {"note": 0, "warning": 1, "error": 2}
+
+
+@dataclass(eq=False)
+class Diagnostic:
+    rule: str
+    host: str
+    severity: Severity
+    defect: Defect
+    # The host's name and what it does; several, where hosts share a finding.
+    outcome: str
+
+    @property
+    def source(self) -> Source:
+        return self.defect.place.source
+
+    @property
+    def statement(self) -> str:
+        return _safe(f"{self.defect.fault}: {self.outcome}")
+
+    @property
+    def mend(self) -> str:
+        return _safe(self.defect.mend)
+
+    @cached_property
+    def identity(self) -> str:
+        """Tells this fault from others of its rule in its file, whatever its line and however it is worded.
+
+        Baselines store it, so what goes into it must never change.
+        """
+        import hashlib
+
+        place = self.defect.place
+        keys = [step for step in place.path if isinstance(step, str)]
+        is_stable = self.defect.amount is None and SENSITIVE_KEYS.isdisjoint(keys)
+        text = " ".join(secrets.mask_tokens(place.text[:500]).split()) if is_stable else ""
+        parts = (self.rule, *keys, text, self.defect.subject)
+        return hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()[:16]
+
+    def finding(self) -> Finding:
+        related = tuple(RelatedPlace(*_position(place), _safe(label)) for place, label in self.defect.related)
+        message = f"{self.statement}. {self.mend}"
+        return Finding(*_position(self.defect.place), self.severity, self.rule, self.host, message, related)
+
+
+def _safe(text: str) -> str:
+    return printable(secrets.mask_tokens(text))
+
+
+def _position(place: Place) -> tuple[str, int, int, int, int]:
+    source = place.source
+    return (shown_path(source.path), *source.position(place.span.start), *source.position(max(place.span)))
+
+
+def shown_path(path: str) -> str:
+    """Relative to the working directory, unless it is on another drive."""
+    here = os.getcwd()
+    same_drive = os.path.splitdrive(path)[0].lower() == os.path.splitdrive(here)[0].lower()
+    return os.path.relpath(path, here).replace(os.sep, "/") if same_drive else path

@@ -1,0 +1,127 @@
+"""One run over one repository: load the hosts' setups, run the rules, and apply what the user has configured."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from engram_lint import settings as settings_files
+from engram_lint.baseline import Baseline
+from engram_lint.diagnostic import Diagnostic
+from engram_lint.engine import run_rules
+from engram_lint.errors import CannotLintError
+from engram_lint.hosts import load_setups
+from engram_lint.hosts.survey import Survey
+from engram_lint.hosts.user import user_folders
+from engram_lint.model import Setup, Standing
+from engram_lint.repository import Repository, Source, absolute, find_root, is_within
+from engram_lint.rules import RULES
+from engram_lint.settings import Settings
+from engram_lint.suppression import suppress
+
+
+@dataclass(frozen=True)
+class Options:
+    # Settings given on the command line, under their keys in a settings file.
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    config: str | None = None
+    user: bool = False
+    tracked: bool = False
+    baseline: bool = True
+
+
+@dataclass
+class Loaded:
+    repository: Repository
+    settings: Settings
+    setups: list[Setup]
+
+
+@dataclass
+class Result:
+    loaded: Loaded
+    diagnostics: list[Diagnostic]
+    # The number of agent files among the paths that were asked for.
+    files: int
+    crashes: list[str]
+    baselined: int = 0
+    stale: int = 0
+
+
+class Project:
+    """The paths to lint in one repository, under one settings file."""
+
+    def __init__(self, root: str, paths: list[str], settings_file: str | None, options: Options) -> None:
+        self.root, self.paths, self.settings_file, self.options = root, paths, settings_file, options
+        self.user_folders = user_folders() if options.user else {}
+        self._folders = tuple(path for path in paths if os.path.isdir(path))
+        self._asked = {*paths, *(os.path.realpath(path).replace(os.sep, "/") for path in paths)}
+        self._sources: Mapping[str, Source] = {}
+
+    def load(self, overlay: Mapping[str, bytes] | None = None) -> Loaded:
+        """Read the repository as it is now. Files that an earlier call has parsed are not parsed again."""
+        trusted = tuple(self.user_folders.values())
+        repository = Repository(
+            self.root, tracked_only=self.options.tracked, overlay=overlay, trusted=trusted, earlier=self._sources
+        )
+        self._sources = repository.sources
+        settings = settings_files.load(
+            repository, self.settings_file, self.options.flags, named=bool(self.options.config)
+        )
+        survey = Survey(repository, settings.hosts, settings.known_agents, self._folders, self.user_folders)
+        return Loaded(repository, settings, load_setups(survey))
+
+    def covers(self, path: str) -> bool:
+        """Whether the user asked about this file. Asking about a folder takes in the user's own files too."""
+        if path in self._asked or any(is_within(path, folder) for folder in self._folders):
+            return True
+        return bool(self.user_folders and self._folders) and not is_within(path, self.root)
+
+    def check(self, overlay: Mapping[str, bytes] | None = None) -> Result:
+        loaded = self.load(overlay)
+        settings = loaded.settings
+        found, crashes = run_rules(loaded.setups)
+        standings = (entry for setup in loaded.setups for entry in setup.standing.items())
+        judged = dict.fromkeys(source for source, standing in standings if standing is not Standing.CONTEXT)
+        found = suppress(found, judged, lambda rule, source: settings.checks(rule, source.path))
+        found = [d for d in found if settings.checks(d.rule, d.source.path) and self._takes_part(d)]
+        for diagnostic in found:
+            # A rule's lesser findings, such as a chain at 80%, stay notes whatever its severity is set to.
+            if diagnostic.severity != "note" or RULES[diagnostic.rule].severity == "note":
+                diagnostic.severity = settings.severity.get(diagnostic.rule, diagnostic.severity)
+        found.sort(key=lambda d: (d.source.path, d.defect.place.span, d.rule, d.host, d.defect.fault))
+        result = Result(loaded, found, len({source.real for source in judged if self.covers(source.path)}), crashes)
+        if self.options.baseline:
+            applied = Baseline(loaded.repository).apply(found, partial(self.looked_at, settings))
+            result.diagnostics, result.baselined, result.stale = applied
+        return result
+
+    def looked_at(self, settings: Settings, rule: str, path: str) -> bool:
+        return self.covers(path) and settings.checks(rule, path)
+
+    def _takes_part(self, diagnostic: Diagnostic) -> bool:
+        sources = (diagnostic.source, *(related.place.source for related in diagnostic.defect.related))
+        return any(self.covers(source.path) or self.covers(source.real) for source in sources)
+
+
+def projects_for(paths: Iterable[str | os.PathLike[str]], options: Options, *, unsaved: bool = False) -> list[Project]:
+    """Group paths by repository and settings file. An `unsaved` path need not exist."""
+    groups: dict[tuple[str, str | None], list[str]] = {}
+    repositories: dict[str, Repository] = {}
+    for given in paths:
+        if not unsaved and not os.path.lexists(given):
+            raise CannotLintError(f"{os.fspath(given)}: no such file or folder")
+        path = absolute(given)
+        root = find_root(path)
+        repository = repositories.setdefault(root, Repository(root, tracked_only=options.tracked))
+        groups.setdefault((root, options.config or settings_files.find_file(repository, path)), []).append(path)
+    return [Project(root, members, file, options) for (root, file), members in groups.items()]
+
+
+def distinct(results: Iterable[Result]) -> list[Diagnostic]:
+    """The findings of several projects, which may overlap, in a stable order."""
+    found = {
+        (d.source.path, d.defect.place.span, d.rule, d.host, d.defect.fault): d for r in results for d in r.diagnostics
+    }
+    return [found[key] for key in sorted(found)]

@@ -1,0 +1,27 @@
+"""Fixes as a unified diff."""
+
+import re
+
+from engram_lint import secrets
+from engram_lint.diagnostic import shown_path
+from engram_lint.reports.text import safe_path
+from engram_lint.repository.source import decode
+from engram_lint.wording import printable
+
+
+def unified_diff(path: str, before: bytes, after: bytes) -> str:
+    """`git apply` takes it, unless a secret or a control character had to be hidden."""
+    import difflib
+
+    name = safe_path(shown_path(path))
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", decode(data)) for data in (before, after))
+    shown = []
+    for line in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
+        pieces = re.split("(\t|\ufeff|\r?\n)", secrets.mask(line))
+        text = "".join(piece if index % 2 else printable(piece) for index, piece in enumerate(pieces))
+        # A CI runner takes a line that starts with :: for a command, even after white space.
+        shown.append(
+            re.sub(r"^(\s*):(?=:)", r"\1\\x3a", text)
+            + ("" if line.endswith("\n") else "\n\\ No newline at end of file\n")
+        )
+    return "".join(shown)

@@ -1,0 +1,103 @@
+"""A rule's documentation, for `explain`, for the editor and for the rule reference."""
+
+import re
+import textwrap
+
+from engram_lint.hosts import HOSTS
+from engram_lint.reports.terminal import Terminal
+from engram_lint.rules import SUBJECTS
+from engram_lint.rules.examples import Content, Example, Link, Repeated, Script, text_of
+from engram_lint.rules.rule import Rule
+from engram_lint.secrets import mask_tokens
+
+_WIDTH = 100
+
+
+def _host(example: Example) -> str:
+    host = HOSTS.get(example.host)
+    return f"{host.title[0].upper()}{host.title[1:]} {host.version}" if host else example.host
+
+
+def evidence(rule: Rule) -> str:
+    known = [f"{_host(example)}, {example.evidence.value}" for example in rule.examples if example.host in HOSTS]
+    return "; ".join(known) or "engram-lint's own check, which rests on no host"
+
+
+def _shown(path: str, content: Content | None) -> tuple[str, str]:
+    """A caption, and the text to show under it."""
+    match content:
+        case None:
+            return f"{path} (deleted)", ""
+        case Link(target):
+            return f"{path} (a link to {target})", ""
+        case Repeated(line, times, before, after):
+            ending = "\n" if line.endswith("\n") else " "
+            return f"{path} ({len(text_of(content)):,} bytes)", f"{before}{line}({times:,} times){ending}{after}"
+        case Script(text, executable):
+            return f"{path} ({'executable' if executable else 'not executable'})", text.replace("\r", "<CR>")
+    return path, mask_tokens(text_of(content)).replace("\ufeff", "<BOM>")
+
+
+def _sides(example: Example) -> list[tuple[str, list[tuple[str, str]]]]:
+    return [
+        (f"{side} ({_host(example)})", [_shown(*file) for file in files.items()])
+        for side, files in (("Broken", example.broken), ("Mended", example.changes))
+    ]
+
+
+def index(terminal: Terminal) -> str:
+    lines = []
+    width = max(len(rule.id) for subject in SUBJECTS for rule in subject.rules)
+    for subject in SUBJECTS:
+        lines.append(terminal.paint(subject.title, "bold"))
+        for rule in subject.rules:
+            lines += terminal.wrap(rule.summary, f"  {rule.id:<{width}}  {rule.severity:<7}  ")
+        lines.append("")
+    return "\n".join([*lines, "engram-lint explain RULE gives the evidence and examples.\n"])
+
+
+def as_text(rule: Rule, terminal: Terminal) -> str:
+    lines = [terminal.paint(f"{rule.id} ({rule.severity})", "bold")]
+    for paragraph in (rule.summary, *rule.explanation.split("\n\n"), f"Evidence: {evidence(rule)}."):
+        lines += ["", *terminal.wrap(paragraph, width=_WIDTH)]
+    for title, files in (side for example in rule.examples for side in _sides(example)):
+        lines += ["", terminal.paint(title, "bold", "red" if title.startswith("Broken") else "green")]
+        for caption, text in files:
+            lines += [terminal.paint(f"  {caption}", "dim"), *textwrap.indent(text, "    ").splitlines()]
+    return "\n".join(lines) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_<\[$~]", r"\\\g<0>", text)
+
+
+def as_markdown(rule: Rule, *, with_examples: bool = False) -> str:
+    paragraphs = [f"**{rule.severity.title()}.** {_escaped(rule.summary)}", *_escaped(rule.explanation).split("\n\n")]
+    parts = [textwrap.fill(paragraph, 120, break_on_hyphens=False) for paragraph in paragraphs]
+    parts.append(textwrap.fill(f"Evidence: {evidence(rule)}.", 120))
+    for example in rule.examples if with_examples else ():
+        parts.append(f"<details><summary>Example: {_host(example)}</summary>")
+        for title, files in _sides(example):
+            listing = "".join(f"==> {caption}\n{text}".rstrip("\n") + "\n" for caption, text in files)
+            parts += [f"{title.partition(' ')[0]}:", f"```text\n{listing}```"]
+        parts.append("</details>")
+    return "\n\n".join(parts) + "\n"
+
+
+def reference() -> str:
+    """The whole of docs/rules.md."""
+    parts = [
+        "# Rules\n\n"
+        "Generated from the rules by `python -m engram_lint.reports.rule_docs > docs/rules.md`. A rule's severity is that\n"
+        "of its usual finding; the text says where one is graded otherwise. [Evidence](evidence.md) explains the marks.\n",
+        "| Subject | Rules |\n|---|---|\n"
+        + "".join(f"| {s.title} | {', '.join(f'[{rule.id}](#{rule.id})' for rule in s.rules)} |\n" for s in SUBJECTS),
+    ]
+    for subject in SUBJECTS:
+        parts.append(f"## {subject.title}\n")
+        parts += [f"### {rule.id}\n\n{as_markdown(rule, with_examples=True)}" for rule in subject.rules]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

@@ -1,0 +1,50 @@
+"""Colour, width and wrapping."""
+
+import os
+import shutil
+import textwrap
+import unicodedata
+from dataclasses import dataclass
+from typing import TextIO
+
+_CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+
+
+@dataclass(frozen=True)
+class Terminal:
+    """The default is a pipe: no colour, and lines of any length."""
+
+    interactive: bool = False
+    colour: bool = False
+    width: int | None = None
+
+    @classmethod
+    def of(cls, stream: TextIO) -> "Terminal":
+        if not stream.isatty():
+            return cls()
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return cls(True, colour, max(shutil.get_terminal_size().columns, 40))
+
+    def paint(self, text: str, *styles: str) -> str:
+        return (
+            f"\x1b[{';'.join(_CODES[style] for style in styles)}m{text}\x1b[0m"
+            if self.colour and text and styles
+            else text
+        )
+
+    def wrap(self, text: str, first: str = "", rest: str | None = None, width: int | None = None) -> list[str]:
+        """Lines that fit, after the given indents. Paths and rule ids are not broken at their hyphens."""
+        limit = self.width or width
+        if limit is None:
+            return [first + text]
+        later = " " * len(first) if rest is None else rest
+        lines = textwrap.wrap(text, limit, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+        return lines or [first.rstrip()]
+
+
+def cells(text: str) -> int:
+    """How many columns of a terminal the text takes."""
+    widths = (
+        0 if unicodedata.category(c) in ("Mn", "Cf") else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text
+    )
+    return sum(widths)

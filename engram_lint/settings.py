@@ -1,0 +1,140 @@
+"""Settings from .engram-lint.toml or pyproject.toml, under the command line's flags."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NoReturn
+
+from engram_lint.diagnostic import shown_path
+from engram_lint.errors import CannotLintError
+from engram_lint.model import Severity
+from engram_lint.repository import Repository, Source, absolute, is_within, lineage
+from engram_lint.repository.patterns import MOST_WILDCARDS, Patterns, is_usable
+from engram_lint.rules import RULES
+from engram_lint.syntax.document import Node, Place
+from engram_lint.syntax.schema import validate
+from engram_lint.syntax.schema_messages import describe
+from engram_lint.syntax.toml_file import read_toml
+from engram_lint.wording import closest, did_you_mean, quote
+
+FILE_NAME = ".engram-lint.toml"
+_PYPROJECT = "pyproject.toml"
+
+
+@dataclass(frozen=True)
+class Settings:
+    # The folder that patterns start from.
+    base: str
+    exclude: tuple[str, ...] = ()
+    # None selects every rule.
+    select: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] = ()
+    per_file_ignores: Mapping[str, list[str]] = field(default_factory=dict)
+    severity: Mapping[str, Severity] = field(default_factory=dict)
+    fail_on: Severity = "warning"
+    hosts: tuple[str, ...] = ()
+    known_agents: tuple[str, ...] = ()
+
+    def checks(self, rule: str, path: str) -> bool:
+        if rule in self.ignore or (self.select is not None and rule not in self.select):
+            return False
+        if not is_within(path, self.base):
+            return True
+        relative = path.removeprefix(self.base).lstrip("/")
+        return not any(
+            (rules is None or rule in rules) and patterns.verdict(relative) for patterns, rules in self._patterns
+        )
+
+    @cached_property
+    def _patterns(self) -> list[tuple[Patterns, list[str] | None]]:
+        excluded: list[tuple[Patterns, list[str] | None]] = [(Patterns(self.exclude), None)] if self.exclude else []
+        # As in ruff, a leading ! means every file but these.
+        by_file = (
+            (["*", key] if key.startswith("!") else [key], rules) for key, rules in self.per_file_ignores.items()
+        )
+        return excluded + [(Patterns(lines), rules) for lines, rules in by_file]
+
+
+def find_file(repository: Repository, path: str) -> str | None:
+    """The nearest settings file, from the linted path up to the root."""
+    for folder in reversed(lineage(path, repository.root)):
+        if repository.has_file_entry(own := f"{folder}/{FILE_NAME}"):
+            return own
+        if repository.is_file(shared := f"{folder}/{_PYPROJECT}"):
+            source = repository.read(shared)
+            if b"tool.engram-lint" in source.data or (b"engram-lint" in source.data and _table(source, strict=False)):
+                return shared
+    return None
+
+
+def load(repository: Repository, file: str | None, flags: Mapping[str, Any], *, named: bool = False) -> Settings:
+    """`named` says that the user gave the file: it may then lie anywhere, and its patterns start at the root."""
+    values: dict[str, Any] = {}
+    if file and named:
+        if not os.path.isfile(file):
+            raise CannotLintError(f"{file}: no such settings file")
+        folder = posixpath.dirname(absolute(file))
+        values = _read(Repository(folder, trusted=(folder,)).read(absolute(file)))
+    elif file:
+        values = _read(repository.read(file))
+    # As in ruff: --select starts afresh, and --ignore adds to what is ignored.
+    ignored = (*(() if "select" in flags else values.get("ignore", ())), *flags.get("ignore", ()))
+    merged = (
+        values | dict(flags) | {"ignore": ignored, "severity": values.get("severity", {}) | flags.get("severity", {})}
+    )
+    base = posixpath.dirname(file) if file and not named else repository.root
+    fields: dict[str, Any] = {
+        key.replace("-", "_"): tuple(v) if isinstance(v, list) else v for key, v in merged.items()
+    }
+    return Settings(base, **fields)
+
+
+def _table(source: Source, *, strict: bool = True) -> Node | None:
+    if source.withheld:
+        _refuse(Place(source), "this is a link out of the repository", "Pass the file with --config")
+    document = read_toml(source)
+    if document.problem and strict:
+        _refuse(Place(source, document.problem.span), document.problem.fault, document.problem.mend)
+    table = document.root.get("tool", "engram-lint")
+    return table if table or source.path.endswith(_PYPROJECT) else document.root
+
+
+def _read(source: Source) -> dict[str, Any]:
+    table = _table(source)
+    if table is None:
+        return {}
+    for violation in validate(table, "engram-lint/settings"):
+        wording = describe(violation)
+        _refuse(wording.place, wording.fault, wording.mend)
+    per_file = table.members("per-file-ignores")
+    ids = [
+        (node.place, node.text)
+        for holder in (table.get("select"), table.get("ignore"), *per_file)
+        if holder
+        for node in holder.elements()
+    ]
+    for place, rule in ids + [(node.key_place, node.key) for node in table.members("severity")]:
+        if rule not in RULES:
+            _refuse(place, *unknown_rule(rule))
+    for place, pattern in [(n.place, n.text) for n in table.elements("exclude")] + [
+        (n.key_place, n.key) for n in per_file
+    ]:
+        if not is_usable(pattern):
+            _refuse(place, *unusable_pattern(pattern))
+    return dict(table.value)
+
+
+def unknown_rule(rule: str) -> tuple[str, str]:
+    meant = closest(rule, RULES)
+    return f"{quote(rule)} is not a rule", did_you_mean(meant) if meant else "engram-lint explain lists them"
+
+
+def unusable_pattern(pattern: str) -> tuple[str, str]:
+    return f"{quote(pattern)} is not a usable pattern", f"Use gitignore syntax, with at most {MOST_WILDCARDS} wildcards"
+
+
+def _refuse(place: Place, fault: str, mend: str) -> NoReturn:
+    line, column = place.source.position(place.span.start)
+    raise CannotLintError(f"{shown_path(place.source.path)}:{line}:{column}: {fault}. {mend}")

@@ -1,0 +1,113 @@
+"""`engram-lint: ignore[rule-id]` and `ignore-file[rule-id]` comments."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from engram_lint.diagnostic import Diagnostic
+from engram_lint.model import Defect
+from engram_lint.repository import Source, Span
+from engram_lint.rules import RULES
+from engram_lint.syntax import comments, markdown
+from engram_lint.syntax.document import Place
+from engram_lint.syntax.frontmatter import TOLERANT, read_frontmatter, read_yaml
+from engram_lint.wording import closest, did_you_mean, quote
+
+_DIRECTIVE = r"(?:#|<!--)\s*engram-lint:\s*ignore(-file)?(?:\[([^\]\n]*)\])?"
+_TOOL = "engram-lint"
+_MOST_COMMENTS = 2000
+
+
+class _Suppression(NamedTuple):
+    rule: str
+    place: Place
+    # None for the whole file.
+    lines: range | None
+
+
+def suppress(
+    diagnostics: list[Diagnostic], sources: Iterable[Source], is_checked: Callable[[str, Source], bool]
+) -> list[Diagnostic]:
+    """Drop what the comments suppress, and add a finding for each id that is unknown or unused."""
+    commented = {source.real: source for source in sources if b"engram-lint:" in source.data}
+    suppressions = {real: list(_suppressions_in(source)) for real, source in commented.items()}
+    by_rule = defaultdict(list)
+    for real, entries in suppressions.items():
+        for entry in entries:
+            by_rule[real, entry.rule].append(entry)
+    used: set[_Suppression] = set()
+
+    def survives(diagnostic: Diagnostic) -> bool:
+        candidates = by_rule.get((diagnostic.source.real, diagnostic.rule), ())
+        matching = [entry for entry in candidates if entry.lines is None or diagnostic.defect.place.line in entry.lines]
+        used.update(matching)
+        return not matching
+
+    kept = list(filter(survives, diagnostics))
+    # Where a file does not parse, the suppressed fault may simply be out of sight.
+    unparsed = {
+        d.source.real for d in diagnostics if d.rule in ("invalid-syntax", "invalid-encoding", "frontmatter-not-read")
+    }
+    faulty = [
+        _fault(entry)
+        for real, entries in suppressions.items()
+        for entry in entries
+        if entry.rule not in RULES
+        or (
+            entry not in used
+            and real not in unparsed
+            and is_checked(entry.rule, commented[real])
+            and "suppression" not in entry.rule
+        )
+    ]
+    return kept + list(filter(survives, faulty))
+
+
+def _fault(entry: _Suppression) -> Diagnostic:
+    if entry.rule in RULES:
+        rule, fault, mend = "unused-suppression", f"there is no {entry.rule} finding here", "Remove the comment"
+    else:
+        meant = closest(entry.rule, RULES)
+        rule, fault = (
+            "unknown-suppression",
+            f"{quote(entry.rule)} is not a rule" if entry.rule else "the comment names no rule",
+        )
+        mend = did_you_mean(meant) if meant else "Write ignore[rule-id], with an id from engram-lint explain"
+    defect = Defect(entry.place, fault, "suppresses nothing with it", mend)
+    return Diagnostic(rule, _TOOL, RULES[rule].severity, defect, f"{_TOOL} {defect.effect}")
+
+
+def _suppressions_in(source: Source) -> Iterator[_Suppression]:
+    found = [(comment, match) for comment in _comments(source) if (match := re.search(_DIRECTIVE, comment.text))]
+    alone = {comment.line for comment, _ in found if comments.stands_alone(comment)}
+    for comment, match in found[:_MOST_COMMENTS]:
+        # A comment on a line of its own speaks of the next line that is not such a comment.
+        last = source.position(comment.span.end)[0] + (comment.line in alone)
+        while comment.line in alone and last in alone:
+            last += 1
+        lines = None if match[1] else range(comment.line, last + 1)
+        names = list(re.finditer(r"[^\s,]+", (match[2] or "")[:1000]))
+        for name in names:
+            start = comment.span.start + match.start(2)
+            yield _Suppression(name[0], Place(source, Span(start + name.start(), start + name.end())), lines)
+        if not names:
+            yield _Suppression("", comment, lines)
+
+
+def _comments(source: Source) -> list[Place]:
+    if source.path.endswith(".toml"):
+        return comments.toml_comments(source)
+    if source.path.endswith((".yaml", ".yml")):
+        return comments.yaml_comments(read_yaml(source))
+    if source.path.endswith(".json"):
+        return []
+    document = read_frontmatter(source, TOLERANT)
+    start = document.body_start
+    in_body = re.compile(r"<!--\s*engram-lint:(?s:.{0,1000}?)-->").finditer(
+        source.text, start, start + markdown.MAX_CHARACTERS
+    )
+    html = [
+        Place(source, Span(*match.span())) for match in in_body if markdown.in_comment(source, match.start(), start)
+    ]
+    return comments.yaml_comments(document) + html
