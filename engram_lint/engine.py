@@ -46,7 +46,9 @@ def run_rules(setups: list[Setup]) -> tuple[list[Diagnostic], list[str]]:
 def _reports_of(rule: Rule, setup: Setup) -> Iterator[_Report]:
     for defect in (*setup.defects.get(rule.id, ()), *(rule.check(setup) if rule.check else ())):
         standing = setup.standing.get(defect.place.source, Standing.OWN)
-        if standing is not Standing.CONTEXT:
+        # A doubt about a word is worth a note only where the file is written for this host.
+        idle = standing is not Standing.OWN and rule.vocabulary and defect.severity == "note"
+        if standing is not Standing.CONTEXT and not idle:
             severity = "note" if standing is Standing.GUEST and rule.vocabulary else defect.severity or rule.severity
             yield _Report(rule.id, setup, defect, severity, standing is Standing.LOOSE)
 

@@ -203,7 +203,7 @@ FORMS = (
     Form(
         r"tool|outil",
         rf"(?P<claim>\b(?:other|remaining|unlisted) tools? {_BE}{_BARRED}|no other tools?\b(?! (?:is |are )?(?:needed|required|necessary))"
-        rf"|(?:{_CANNOT}|do not|don't|never) (?:use|call|have|have access to) (?:any )?other tools?|\bautres? outils? {_BE}{_BARRED}"
+        rf"|(?:{_CANNOT}|do not(?= have)|don't(?= have)) (?:use|call|have|have access to) (?:any )?other tools?|\bautres? outils? {_BE}{_BARRED}"
         rf"|aucun autre outil(?! n'est (?:nécessaire|requis))|tools (?:not|that are not) listed(?: \w+)? {_BE}{_BARRED})",
         "only-listed",
     ),
@@ -252,7 +252,7 @@ FORMS = (
     ),
     Form(
         _NEGATION,
-        rf"{_SUBJECT}(?P<claim>(?:does not |doesn't |will not |won't |will never |never |ne |n'){_ACTION}|makes no (?:changes|edits|modifications){_UNQUALIFIED})",
+        rf"^(?!.*\b(?:you|vous|tu)\b).*?{_SUBJECT}(?P<claim>(?:does not |doesn't |will not |won't |will never |never |ne |n'){_ACTION}|makes no (?:changes|edits|modifications){_UNQUALIFIED})",
         None,
         "behaviour",
     ),

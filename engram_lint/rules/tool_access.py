@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from engram_lint.hosts.access import access, read_only_setting, rules_in_force
 from engram_lint.hosts.vocabulary import role_of
@@ -205,20 +206,22 @@ def command_not_approved(setup: Setup) -> Iterator[Defect]:
     The invocation aborts before the model is called. Commands that only read need no approval.
     """
     for candidate in setup.skills if setup.host.skills.inline_shell else ():
-        source, start = candidate.source, candidate.frontmatter.body_start
-        if not candidate.loaded or candidate.frontmatter.problem or b"!`" not in source.data:
-            continue
-        allows = [rule for rule in rules_in_force(setup, candidate) if rule.verdict == "allow" and "Bash" in rule.tools]
-        for match in re.compile(r"(?<!\S)!`([^`\n]{1,2000})`").finditer(
-            source.text, start, start + markdown.MAX_CHARACTERS
-        ):
-            for command in split_commands(match[1]) or ():
-                words = [word.written for word in command.words]
-                approved = any(
-                    not rule.prefix or "*" in rule.prefix[0] or rule.prefix[0] == words[0] for rule in allows
-                )
-                if _NEEDS_APPROVAL.match(" ".join(words)) and not approved:
-                    fault = f"{quote(match[1], 40)} runs when the skill is invoked, and no rule approves it"
-                    mend = f"Add Bash({words[0]} *) to allowed-tools"
-                    yield Defect(Place(source, Span(*match.span())), fault, "aborts the skill", mend)
-                    break
+        if candidate.loaded and not candidate.frontmatter.problem and b"!`" in candidate.source.data:
+            # The first one aborts the skill, so the others are never reached.
+            yield from islice(_unapproved_commands(setup, candidate), 1)
+
+
+def _unapproved_commands(setup: Setup, skill: Skill) -> Iterator[Defect]:
+    source, start = skill.source, skill.frontmatter.body_start
+    allows = [rule.prefix for rule in rules_in_force(setup, skill) if rule.verdict == "allow" and "Bash" in rule.tools]
+    programs = {prefix[0] for prefix in allows if prefix}
+    if () in allows or any("*" in program for program in programs):
+        return
+    for match in re.compile(r"(?<!\S)!`([^`\n]{1,2000})`").finditer(
+        source.text, start, start + markdown.MAX_CHARACTERS
+    ):
+        for words in ([word.written for word in command.words] for command in split_commands(match[1]) or ()):
+            if _NEEDS_APPROVAL.match(" ".join(words)) and words[0] not in programs:
+                fault = f"{quote(match[1], 40)} runs when the skill is invoked, and no rule approves it"
+                mend = f"Add Bash({words[0]} *) to allowed-tools, or put a space after the ! if it is only an example"
+                yield Defect(Place(source, Span(*match.span())), fault, "aborts the skill", mend)

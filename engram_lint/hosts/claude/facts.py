@@ -49,6 +49,8 @@ HOST = Host(
         by_role=_BY_ROLE,
         hook_by_role=_BY_ROLE,
         retired=("MultiEdit", "LS", "NotebookRead"),
+        # Tools of earlier releases whose work Bash now does by itself.
+        unverified=("BashOutput", "KillShell", "KillBash"),
         editing=("Edit", "Write"),
         shell=("Bash",),
         web=("WebFetch", "WebSearch"),

@@ -40,7 +40,7 @@ HOST = Host(
     SkillFacts(
         sigil="$",
         tool_list_effect="is ignored",
-        confinement='No skill can restrict tools there: remove the list, or set sandbox_mode = "read-only"',
+        confinement='No field of a skill restricts Codex: set sandbox_mode = "read-only", or remove allowed-tools',
         skill_clash_effect="loads neither when the name is typed",
         profile_clash_effect="drops the repeat",
         clashes_across_scopes=True,

@@ -3,6 +3,7 @@
 import math
 import posixpath
 import re
+from functools import partial
 
 from engram_lint.hosts.codex import facts
 from engram_lint.hosts.codex.config import Layers
@@ -14,6 +15,7 @@ from engram_lint.model import Defect, Listing, Scope, Severity, Skill, Standing
 from engram_lint.repository import is_within
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.frontmatter import read_frontmatter, read_yaml
+from engram_lint.syntax.schema import Violation
 from engram_lint.wording import quote
 
 _LOSS = "does not load the skill"
@@ -97,7 +99,7 @@ def _load_metadata(loader: Loader, skill: Skill, folder: str, standing: Standing
         document = read_yaml(loader.open(path, standing))
         dropped = not loader.parses(document, _NO_METADATA)
         if not dropped:
-            checked = loader.check(document.root, "codex/skill-metadata", _NO_METADATA)
+            checked = loader.check(document.root, "codex/skill-metadata", _NO_METADATA, partial(_is_plugin_icon, skill))
             checked |= loader.refuse_duplicates(document, lambda key: key[0] in ("policy", "interface"), _NO_METADATA)
             dropped = bool(checked.dropped - {key for key in checked.dropped if key[:1] == ("interface",)})
             if not checked.void:
@@ -112,6 +114,12 @@ def _load_metadata(loader: Loader, skill: Skill, folder: str, standing: Standing
         dropped = True
     if not dropped:
         _report_lost_restrictions(loader, skill)
+
+
+def _is_plugin_icon(skill: Skill, violation: Violation) -> bool:
+    """A plugin's skills may also take their icons from the plugin's own assets."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(skill.source.path), violation.node.text))
+    return bool(skill.scope.plugin) and violation.keyword == "pattern" and is_within(path, f"{skill.scope.base}/assets")
 
 
 def _apply_policy(skill: Skill, metadata: Node) -> None:
