@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from engram_lint.claims import Claim, claims_of
 from engram_lint.hosts.access import access, read_only_setting, rules_in_force
 from engram_lint.hosts.vocabulary import role_of
 from engram_lint.model import Defect, Related, Setup, Severity, Skill
 from engram_lint.repository import Span
-from engram_lint.rules.claims import Claim, claims_of
 from engram_lint.rules.examples import CLAUDE, CODEX, DEVIN, codex_config, profile, skill
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits, markdown
@@ -65,7 +65,11 @@ def _unenforced(setup: Setup, skill: Skill) -> Defect | None:
         if remaining := _remaining(setup, skill, frozenset(["only-listed"]), granted):
             fault = f"allowed-tools is empty, but it {facts.tool_list_effect}"
             return Defect(
-                tool_list.key_place, fault, _effect(remaining), _mend(setup, skill), fix=_fix(setup, skill, remaining)
+                tool_list.key_place,
+                fault,
+                _effect(remaining),
+                _mend(setup, skill, remaining),
+                fix=_fix(setup, skill, remaining),
             )
         return None
     found = []
@@ -122,7 +126,7 @@ def _defect(
         anchor.key_place if anchor else claim.place,
         f"{_SPEAKER[claim.origin]} says {quote(words, 50)}, but {reason}",
         _effect(remaining),
-        _mend(setup, skill),
+        _mend(setup, skill, remaining),
         severity,
         _fix(setup, skill, remaining) if severity is None else None,
         (Related(claim.place, "the claim"),) if anchor else (),
@@ -137,10 +141,12 @@ def _effect(tools: list[str]) -> str:
     )
 
 
-def _mend(setup: Setup, skill: Skill) -> str:
+def _mend(setup: Setup, skill: Skill, tools: list[str]) -> str:
     facts = setup.host.skills
     return (
-        f"Add them to {'.'.join(facts.deny_path)}" if facts.deny_path and skill.permissions_apply else facts.confinement
+        f"Add {'them' if len(tools) > 1 else 'it'} to {'.'.join(facts.deny_path)}"
+        if facts.deny_path and skill.permissions_apply
+        else facts.confinement
     )
 
 
@@ -178,7 +184,7 @@ def ignored_in_subagent(setup: Setup) -> Iterator[Defect]:
                 continue
             everything = (profile := setup.profile_of(candidate)) and profile.tools is None
             effect = f"gives it {'every tool, from' if everything else 'the tools of'} {candidate.profile}"
-            mend = "Remove it, and name a profile with that allowed-tools list in agent"
+            mend = "Remove it, and restrict the tools on a profile that agent names"
             related = (Related(candidate.delegation.key_place, "runs as a subagent"),) if candidate.delegation else ()
             yield Defect(
                 node.key_place, f"{node.key} is not applied to a subagent skill", effect, mend, related=related

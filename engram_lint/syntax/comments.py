@@ -50,4 +50,9 @@ def attached_to(node: Node) -> list[Place]:
     first, last = node.key_place.line, source.position(node.location.value.end)[0]
     while first - 1 in by_line and stands_alone(by_line[first - 1]):
         first -= 1
+    # An indented comment right below a list still belongs to it, as does one that nothing follows.
+    while last + 1 in by_line and stands_alone(below := by_line[last + 1]):
+        if source.position(below.span.start)[1] == 1 and not source.text[below.span.end :].lstrip().startswith("---"):
+            break
+        last += 1
     return [by_line[line] for line in range(first, last + 1) if line in by_line]

@@ -1,0 +1,101 @@
+"""Finds what a skill's text claims about the skill's own tools, in English or French.
+
+The words "read-only" or "only" prove nothing: they are as often said of a database, a phase or another agent. So a
+sentence is read in two steps. phrases.py knows the ways to say that something lacks a tool; subjects.py decides
+whether it is said of the skill, with no condition or exception.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from engram_lint.claims import phrases, subjects
+from engram_lint.claims.words import compiled
+from engram_lint.model import Skill
+from engram_lint.repository import Span
+from engram_lint.syntax import comments, markdown
+from engram_lint.syntax.document import Place
+
+Origin = Literal["description", "body", "comment"]
+
+_SENTENCE_END = r"[.!?](?=[\s*_\"')]|$)|\n\s*\n|\n(?=\s*(?:[-*+>#|]|\d+[.)]))|\n(?=[A-ZÀ-Ý*])|\|"
+_REACH = 300
+_MOST_SENTENCES = 400
+
+
+class Claim(NamedTuple):
+    place: Place
+    origin: Origin
+    # "read-only", "only-listed", or the capabilities that it rules out: "edit", "shell", "web".
+    rules_out: frozenset[str]
+    strength: phrases.Strength
+
+
+def claims_of(skill: Skill, *, search_body: bool) -> Iterator[Claim]:
+    source, document = skill.source, skill.frontmatter
+    description = skill.fields.get("description")
+    # Finding the description's place costs a parse, so read it once without.
+    if description and any(_claims_in(description.text, "description")):
+        yield from _placed(description.value_place, "description")
+    if not search_body:
+        return
+    for comment in comments.yaml_comments(document):
+        if not re.match(r"#\s*engram-lint:", comment.text):
+            yield from _comment_claims(skill, comment)
+    end = min(len(source.text), document.body_start + markdown.MAX_CHARACTERS)
+    for claim in _placed(Place(source, Span(document.body_start, end)), "body"):
+        if not markdown.in_code_block(source, claim.place.span.start, document.body_start):
+            yield claim
+
+
+def _placed(region: Place, origin: Origin) -> Iterator[Claim]:
+    offset = region.span.start
+    for span, rules_out, strength in _claims_in(region.text, origin):
+        yield Claim(Place(region.source, Span(offset + span.start, offset + span.end)), origin, rules_out, strength)
+
+
+def _claims_in(text: str, origin: Origin) -> Iterator[tuple[Span, frozenset[str], phrases.Strength]]:
+    for start, sentence in _sentences_with_cues(text):
+        lowered = sentence.lower()
+        for form in phrases.FORMS if re.search(phrases.TOPIC, lowered) else ():
+            if (origin == "body" and not form.in_body) or not re.search(form.hint, lowered):
+                continue
+            for match in compiled(form.pattern).finditer(sentence):
+                first, last = match.span("claim" if "claim" in match.re.groupindex else 0)
+                context = subjects.Context(sentence[:first], sentence[last:], text[max(start - 200, 0) : start])
+                rules_out = frozenset([form.rules_out]) if form.rules_out else phrases.capabilities_in(sentence[first:])
+                if rules_out and subjects.is_said_of_skill(context, form.subject, in_body=origin == "body"):
+                    yield Span(start + first, start + last), rules_out, form.strength
+                    break
+
+
+def _sentences_with_cues(text: str) -> Iterator[tuple[int, str]]:
+    """Most text has no cue, and is passed over at the speed of `str.find`. Offsets are kept throughout."""
+    lowered, cues = text.replace("İ", "I").lower(), []
+    for cue in phrases.CUES:
+        index = -1
+        while (index := lowered.find(cue, index + 1)) >= 0:
+            cues.append(index)
+    reached = count = 0
+    for index in sorted(cues):
+        if index < reached or (count := count + 1) > _MOST_SENTENCES:
+            continue
+        boundary, floor = re.compile(_SENTENCE_END), max(index - _REACH, 0)
+        start = max((match.end() for match in boundary.finditer(text, floor, index + 1)), default=floor)
+        reached = after.start() if (after := boundary.search(text, index + 1, index + _REACH)) else index + _REACH
+        plain = re.sub(r"[*`\r\n\u00a0]|\b_+|_+\b", lambda mark: " " * len(mark[0]), text[start:reached])
+        yield start, plain.replace("’", "'")
+
+
+def _comment_claims(skill: Skill, comment: Place) -> Iterator[Claim]:
+    """A comment on allowed-tools itself needs no subject: "restricted" or "only" can only be said of the list."""
+    tool_list = skill.fields.get("allowed-tools")
+    attached = comments.attached_to(tool_list) if tool_list else []
+    if comment not in attached:
+        yield from _placed(comment, "comment")
+    elif not any(compiled(phrases.CORRECT_ACCOUNT).search(other.text) for other in attached):
+        specific = list(_placed(comment, "comment"))
+        words = Span(comment.span.end - len(comment.text.lstrip("# ")), comment.span.end)
+        if not specific and compiled(phrases.LIST_COMMENT).search(comment.text):
+            specific = [Claim(comment._replace(span=words), "comment", frozenset(["only-listed"]), "ability")]
+        yield from (claim._replace(strength="ability") for claim in specific)

@@ -1,0 +1,242 @@
+"""The ways to say that something lacks a tool. Where a pattern has a group `claim`, those are the words to quote."""
+
+from typing import Literal, NamedTuple
+
+from engram_lint.claims.subjects import Subject
+from engram_lint.claims.words import ACTIVITY, OTHER_THING, THIS_SKILL, any_of, compiled
+
+# "ability": it cannot. "behaviour": it does not. "instruction": it is told not to, which needs no enforcing.
+Strength = Literal["ability", "behaviour", "instruction"]
+
+# A sentence is looked at only if it holds a cue and speaks of a topic.
+CUES = (
+    *("only", "not ", "n't", "n’t", "never", "no ", "nothing", "unable", "unavailable", "without", "lacks", "zero "),
+    *("disabled", "blocked", "denied", "forbid", "prohibit", "prevent", "restrict", "limit", "confined", "solely"),
+    *("exclusive", "sandbox", "locked", " off", "incapable", "impossib", "withheld", "reject", "allowed-tools"),
+    *("seul", "uniquement", "ne ", "n'", "n’", "aucun", "sans ", "pas d", "interdi", "bloqu", "refus", "désactiv"),
+    *("indisponible", "restrein", "empêch"),
+)
+TOPIC = (
+    r"read|lecture|lire|tool|outil|edit|modif|chang|writ|alter|touch|mutat|écri|édit|command|shell|bash|exec|exéc"
+    r"|terminal|grep|glob|network|internet|web|réseau|run\s+anything|side.effect"
+)
+
+_READ_ONLY = r"(?P<claim>read-?only|lecture seule)\b"
+_NOT_OF_A_THING = rf"(?!(?: [\w-]+)? {OTHER_THING}\b)"
+_WHOLE = any_of("repo repository codebase code~base code project workspace working~tree file~?system disk sources?")
+_FILES = (
+    rf"(?:(?:any |your |a single |the )?(?:source |project )?files?|anything|(?:any |the |your |this )?{_WHOLE}"
+    r"|(?:les |des |de |aucun |le moindre |vos )?fichiers?|rien|quoi que ce soit"
+    r"|(?:le |au |du |de )(?:code|dépôt|projet|disque))"
+)
+# Nothing narrows what was said, as "files outside src" or "files that ..." would.
+_PLAINLY = (
+    r"(?= ?(?:$|[,;:.!()—–\"']|- |(?:or|and|nor|while|here|at all|whatsoever|itself|yourself|ever|because|so|since"
+    r"|by design|is available|available|ni|ou|et|pendant|ici|car)\b|(?:in|on|to|during|within|from|for|with|under|dans"
+    rf"|sur|pour|du|au|depuis) (?:the |your |le )?(?:{_WHOLE}|{THIS_SKILL}|you|dépôt|projet|any way|this mode)\b))"
+)
+_OR = r"(?:,(?: (?:or|and|nor|ni|ou))?| (?:or|and|nor|ni|ou|et)| ?/)"
+_CHANGE = any_of(
+    r"edit(?:s|ing)? modif(?:y|ies|ying|ie|ier|iez|iera) chang(?:es?|ing|er|ez) writ(?:es?|ing) alter(?:s|ing)? "
+    r"touch(?:es|ing|e|er|ez)? creat(?:es?|ing) delet(?:es?|ing) mutat(?:es?|ing) écri(?:re|t|vez) édite[rz]? "
+    r"crée[rz]? supprime[rz]?"
+)
+_EDITING = (
+    rf"(?:{_CHANGE}(?:{_OR} ?{_CHANGE})*(?: (?:pas|jamais))?(?: (?:to|à|dans|sur))?(?: {_FILES})?|rien {_CHANGE}"
+    rf"|mak(?:es?|ing) (?:any )?(?:changes|edits|modifications)){_PLAINLY}"
+)
+_RUNNING = (
+    r"(?:(?:run(?:s|ning)?|execut(?:es?|ing)|us(?:es?|ing)|call|invoke|open|access|exécute[rz]?|lance[rz]?|utilise[rz]?)"
+    r"(?: (?:pas|jamais))? (?:(?:any|the|a|arbitrary|de|des|aucune?|le) )?(?:(?:shell|terminal|bash|system) )?"
+    rf"(?:commands?|commandes?(?: shell)?|shell|bash|terminal|exec|anything|code|scripts)(?: tool)?|rien exécuter)"
+    rf"{_PLAINLY}"
+)
+_ACTION = rf"(?:{_EDITING}|{_RUNNING})"
+_EDIT_NOUN = r"(?:(?:file |code )?(?:writes?|writing|edits?|editing|modifications?|changes)|écritures?|édition)"
+_SHELL_NOUN = (
+    r"(?:(?:shell|terminal|bash|exec)(?: commands?)?|command execution|(?:running )?commands"
+    r"|(?:exécution de )?commandes?(?: shell)?|exécution)"
+)
+_WEB_NOUN = r"(?:network|internet|web|réseau)"
+_NOUN = rf"(?:{_EDIT_NOUN}|{_SHELL_NOUN}|{_WEB_NOUN})"
+_NOUNS = rf"{_NOUN}(?:{_OR} ?(?:the |no |l'|le |la |les |au |d')?{_NOUN})*"
+_MEANS = r"(?:access|tools?|permissions?|capabilit(?:y|ies)|rights|privileges|operations)"
+_BARRED = any_of(
+    r"disabled blocked unavailable denied forbidden prohibited withheld impossible off-limits (?:turned|switched)~off "
+    r"rejected refused removed revoked not~(?:available|allowed|permitted|possible|accessible|granted) désactivée?s? "
+    r"bloquée?s? indisponibles? interdite?s? inaccessibles? refusée?s? impossibles? "
+    r"pas~(?:disponibles?|autorisée?s?|accessibles?|possibles?)"
+)
+_BE = r"(?:(?:is|are|will be|remains?|stays?|ha(?:s|ve) been|n'est|ne sont|est|sont|sera|seront) )?(?:\w+ly )?"
+_TOOL = r"(?:read|grep|glob|edit|write|exec|bash|web_?search|web_?fetch)\b"
+_TOOLS = (
+    rf"(?:(?:the |les outils |des outils |aux outils |à )?{_TOOL}(?:{_OR} ?{_TOOL})+|(?:the )?{_TOOL} tools?\b"
+    r"|(?:these|those|the (?:following|listed|above|allowed|declared)|(?:the )?(?:read-only|reading))(?: \w+){0,2} tools"
+    r"|the (?:\w+ )?tools (?:listed|declared|named|above|below|in)\b|(?:à |de )?ces(?: \w+)? outils"
+    rf"|(?:les|aux|des) outils (?:listés|déclarés|suivants|ci-dessus|de lecture|autorisés)|l'outil {_TOOL})"
+)
+_LOOKING = any_of("read(?:s|ing)? search(?:es|ing)? inspect(?:s|ing)? looks?(?:~at)? lire chercher consulter lecture")
+_ONLY_LOOKING = rf"(?:à la )?{_LOOKING}(?:{_OR} ?(?:à la )?(?:{_LOOKING}|recherche))*(?: {_FILES}| {_MEANS})?{_PLAINLY}"
+_ONLY = r"(?:only|solely|exclusively|nothing but|just|uniquement|seulement|exclusivement)"
+_USES = r"(?:uses?|ha(?:s|ve)|calls?|gets?|allows?|utilise[rz]?|disposez?|a|avez)(?: (?:access(?: to)?|accès))?"
+_CANNOT = any_of(
+    "cannot can't can~not can~never can~neither may~not (?:not~|un)able~to incapable~(?:of|de) won't~be~able~to "
+    "(?:not|n't)~(?:allowed|permitted)~to (?:forbidden|prevented|blocked|prohibited|barred)~(?:to|from) "
+    "will~not~be~able~to no~(?:way|ability|means|permission|tools?)~(?:to|that~can) "
+    "(?:lacks?|(?:does|do)(?:~not|n't)~have|without)~(?:the~)?(?:ability|permission|tools?)~to "
+    r"ne~(?:peu[tx]|pouvez|pourr\w+)(?:~(?:pas|ni|jamais))? pas~(?:le~droit|la~possibilité)~d(?:e|') "
+    "impossible~d(?:e|')"
+)
+_DOES_NOT = r"(?:does not |doesn't |will not |won't |will never |never (?=\w+s\b)|(?:ne |n')(?=\w+[et]\b))"
+_OTHER_TOOLS = (
+    r"(?:(?:other|remaining|unlisted) tools?|(?:any|every) (?:other )?tool(?: \w+){0,5}(?: allowed-tools)?"
+    r"|tools (?:\w+ ){0,2}not (?:listed|in \S+)(?: \w+)?|(?:everything|anything) else|autres? outils?|tout le reste)"
+)
+
+
+class Form(NamedTuple):
+    # A cheap test of the lower-case sentence, so that most patterns are never compiled.
+    hint: str
+    pattern: str
+    # None: whatever capabilities the words name.
+    rules_out: str | None
+    subject: Subject = "optional"
+    strength: Strength = "ability"
+    # False where only a description or a comment can mean the skill by it.
+    in_body: bool = True
+
+
+_RO = r"read.?only|lecture\s+seule"
+_NEGATION = r"not\b|n't|never|unable|incapable|\bno\b|lack|\bne\b|\bn'|forbid|prevent|block|prohib|neither|barred|sans"
+_NEGATION += r"|without|impossible"
+_SOLE = r"only|solely|exclusive|nothing|just|uniquement|seul|\bqu[e']"
+
+FORMS = (
+    # "This skill is read-only", "Read-only.", "(read only)"
+    Form(_RO, rf"(?P<claim>read\W?only|lecture seule)(?: mode| {_MEANS})?{_PLAINLY}", "read-only"),
+    # "You are a read-only reviewer", and the same in a description or a title
+    Form(_RO, rf"{_READ_ONLY},? (?:[\w-]+ ){{0,2}}{ACTIVITY}\b", "read-only", "stated"),
+    Form(_RO, rf"(?:^\W*#[\s#]*|\bthis ){_READ_ONLY} (?:\w+ )?{ACTIVITY}\b{_NOT_OF_A_THING}", "read-only", "own"),
+    Form(
+        _RO, rf"^\W*(?:an? )?(?:\w+ly |safe,? )?{_READ_ONLY}{_NOT_OF_A_THING}(?! mode \w)", "read-only", in_body=False
+    ),
+    Form("lecture", rf"en (?:mode )?{_READ_ONLY}", "read-only", in_body=False),
+    # "can only read", "restricted to reading"
+    Form(
+        _SOLE,
+        rf"(?:(?:can|may) only|only (?:able|allowed) to|ne (?:peu[tx]|pouvez|fait) que|only ha(?:s|ve)|ha(?:s|ve) only)"
+        rf" {_ONLY_LOOKING}",
+        "read-only",
+    ),
+    Form(r"only\s+reads", rf"only (?=reads){_ONLY_LOOKING}", "read-only", "stated", "behaviour"),
+    Form(
+        r"restri|restrein|limit|confined|sandbox|locked",
+        r"(?:(?:tool )?access |tools |accès |outils )?(?:is |are |est |sont )?"
+        + any_of("restricted limited confined sandboxed locked~down restreinte?s? limitée?s?")
+        + rf" (?:to )?(?:only )?(?:{_TOOLS}|{_ONLY_LOOKING}|read-only {_MEANS})",
+        "only-listed",
+    ),
+    # "use only these tools", "read and grep only"
+    Form(
+        _SOLE,
+        rf"(?:{_ONLY} {_USES} {_TOOLS}|{_USES} {_ONLY} (?:de |to )?{_TOOLS}|{_USES} {_TOOLS} {_ONLY}{_PLAINLY}"
+        rf"|(?:n'a(?:s|vez)? accès|n'utilisez?|ne (?:peu[tx]|pouvez) utiliser|ne dispose[sz]?) qu(?:e |'){_TOOLS})"
+        r"(?! (?:for|to|when|if|pour)\b)",
+        "only-listed",
+    ),
+    Form(
+        _SOLE,
+        rf"(?:(?:{_ONLY}|seuls) {_TOOLS}|{_TOOLS} {_ONLY})(?= ?(?:$|\W\s|\W$|(?:[\w-]+ ){{0,2}}(?:are|is|can|may|sont)\b))",
+        "only-listed",
+    ),
+    Form(
+        _SOLE,
+        r"(?:your|its|this skill's|vos|ses|tes) (?:only|seuls) (?:available )?(?:tools?|outils)|(?:the only|les seuls) "
+        rf"(?:tools|outils)(?= (?:\w+ ){{0,3}}(?:available|allowed|permitted|your?|here|{THIS_SKILL}|dispo|autoris))",
+        "only-listed",
+        "own",
+    ),
+    # "other tools are unavailable"
+    Form(
+        r"tool|outil|else|reste",
+        rf"\b{_OTHER_TOOLS} {_BE}{_BARRED}|no other tools?\b(?! (?:is |are )?(?:needed|required|necessary))"
+        rf"|(?:{_CANNOT} (?:use|call)|(?:do not|don't) have(?: access to)?) (?:any )?other tools?"
+        r"|aucun autre outil(?! n'est (?:nécessaire|requis))",
+        "only-listed",
+        "own",
+    ),
+    Form(
+        "allowed-tools",
+        r"allowed-tools(?: \w+){0,3} "
+        + any_of(
+            "restricts limits prevents blocks ensures guarantees enforces keeps restreint limite empêche garantit"
+        ),
+        "only-listed",
+        "own",
+    ),
+    # "cannot edit files", "has no shell access", "editing is disabled"
+    Form(_NEGATION, rf"{_CANNOT} ?{_ACTION}", None),
+    Form(
+        _NEGATION + "|zero",
+        r"\b(?:no|zero|(?:does|do)(?: not|n't) have(?: any)?|lacks?|without(?: any)?) "
+        rf"(?:{_NOUNS} {_MEANS}|access to (?:the |a |any )?{_NOUNS}(?: {_MEANS})?|{_SHELL_NOUN}){_PLAINLY}",
+        None,
+    ),
+    Form(
+        r"accès|droit|outil",
+        r"(?:pas|aucun|sans) (?:d'|de )?(?:accès|droits?|outils?|permissions?) (?:en |au |à l'|aux |d'|de )?"
+        rf"{_NOUNS}{_PLAINLY}",
+        None,
+    ),
+    Form(
+        r"able|block|denied|forbid|prohib|withheld|impossib|off|not\b|revoked|désactiv|bloqu|dispon|interdit|refus|pas\b",
+        rf"(?:outils? (?:d'|de )?)?\b{_NOUNS}(?: {_MEANS}| files| de fichiers)? {_BE}{_BARRED}{_PLAINLY}",
+        None,
+    ),
+    Form(
+        r"\bno\b|nothing|aucun|rien",
+        r"\b(?:no files?|nothing|aucun fichier|rien) (?:can(?: ever)? be|ne peut être) "
+        rf"(?:modified|changed|edited|written|modifié|écrit){_PLAINLY}",
+        "edit",
+    ),
+    # "never modifies files", "no edits", "without changing anything"
+    Form(
+        _NEGATION,
+        rf"{_DOES_NOT}{_ACTION}|makes no (?:changes|edits|modifications){_PLAINLY}",
+        None,
+        "stated",
+        "behaviour",
+    ),
+    Form(
+        r"\bno\b|aucun|pas\s+d|sans|without",
+        rf"\b(?:no|aucune?|pas de|pas d'|sans) ?{_NOUN}(?: de fichiers?)?(?: (?:are |is )?allowed)?{_PLAINLY}"
+        rf"|\b(?:without (?:ever )?|sans (?:jamais )?)(?=\w+ \w){_ACTION}",
+        None,
+        strength="behaviour",
+        in_body=False,
+    ),
+    Form(_NEGATION, rf"(?:do not |don't |never |must not |must never |ne |n'){_ACTION}", None, strength="instruction"),
+)
+
+LIST_COMMENT = (
+    r"restrict|restrein|\blimit|\bonly\b|whitelist|sandbox|least.privilege|lock(?:ed|s)? ?down|\bconfine|\bprevent"
+    r"|\bblock|nothing else|everything else|left out|\bomitted|withh|forbid|denied|disallow|can't|cannot|\bseule?s?\b"
+    r"|uniquement|empêche|\bbloqu|interdi|moindre privilège|liste blanche|rien d'autre|volontairement"
+)
+CORRECT_ACCOUNT = (
+    r"(?:not|n't|never|no|\bne|\bpas)\W+(?:\w+\W+){0,2}(?:restri|restrein|limit|sandbox|block|bloqu|whitelist|prevent)"
+    r"|approv|approuv|prompt|confirmation|without asking|(?:still|stays?|remains?) available|restent disponibles"
+)
+
+_CAPABILITIES = {
+    "edit": rf"\b(?:{_CHANGE}|{_EDIT_NOUN})\b",
+    "shell": rf"\b(?:{_RUNNING}|{_SHELL_NOUN}\b)",
+    "web": rf"\b{_WEB_NOUN}\b",
+}
+_CLAUSE_END = r"[;:—–]|\b(?:but|so|because|while|only|instead|mais|donc|car|seulement|pendant)\b|\band (?:can|may|will|then|\w+s)\b"
+
+
+def capabilities_in(clause: str) -> frozenset[str]:
+    """What a negated clause rules out. It may go on: "cannot edit files or run commands"."""
+    clause = compiled(_CLAUSE_END).split(clause, maxsplit=1)[0]
+    return frozenset(name for name, pattern in _CAPABILITIES.items() if compiled(pattern).search(clause))

@@ -1,0 +1,31 @@
+"""Word classes that the phrases and the subjects share. In every pattern, a space stands for any white space."""
+
+import re
+from functools import cache
+
+
+def any_of(words: str) -> str:
+    """Alternatives separated by spaces; `~` is a space inside one."""
+    return "(?:" + "|".join(word.replace("~", " ") for word in words.split()) + ")"
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace(" ?", r"\s*+").replace(" ", r"\s++"), re.IGNORECASE)
+
+
+# What a skill calls itself.
+ACTIVITY = any_of(
+    "skill command agent assistant reviewer auditor analyst workflow task review audit scan scanner analysis check "
+    "inspection exploration investigation survey search lookup look report overview summary map tour assessment "
+    "diagnosis diagnostics? triage pass session prompt walkthrough inventory research helper explorer inspector "
+    "compétence commande tâche revue analyse recherche vérification examen rapport relecture inventaire"
+)
+# What else is commonly read-only, or short of rights.
+OTHER_THING = any_of(
+    r"replicas? databases? db connections? fields? propert\w+ file~?systems? volumes? mounts? tokens? keys? users? "
+    r"roles? accounts? views? apis? endpoints? arrays? types? sql tables? director\w+ folders? forms? inputs? guests? "
+    r"attributes? mirrors? buckets? credentials transactions? dashboards? pages? variables? collections? containers? "
+    r"réplicas? répliques? bases? connexions? champs? comptes? jetons? vues? dossiers? montages? utilisateurs?"
+)
+THIS_SKILL = rf"(?:(?:this|ce|cet|cette) (?:\w+ )?{ACTIVITY}|(?:the|le|la|du) (?:skill|compétence))\b"

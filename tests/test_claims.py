@@ -1,0 +1,186 @@
+"""Which sentences are claims about a skill's own tools."""
+
+import pytest
+
+from engram_lint.rules.examples import Json, codex_config, profile, settings, skill
+
+from .trees import lint, rules, write
+
+RULE = "allowed-tools-not-a-restriction"
+LIST = "allowed-tools: [read, grep, glob]"
+
+DESCRIPTIONS = """
+Read-only scan for dead code.
+A safe, read-only audit of the licences.
+Performs a read-only security review.
+Inventory of feature flags (read only).
+Explore the codebase in read-only mode.
+Maps the import graph. Never modifies any file.
+Reviews migrations with no write access to the repository.
+Triage helper restricted to reading and searching.
+Reviewer that cannot edit files.
+Explains the architecture without modifying any files.
+Finds flaky tests. Safe to run anywhere, since it has no shell and cannot change files.
+Lists the TODO comments; makes no changes.
+Audit en lecture seule des secrets du dépôt.
+Analyse le dépôt en lecture seule.
+Cartographie les dépendances. Ne modifie aucun fichier.
+Relecture du code, sans droit d'écriture.
+Skill limité aux outils de lecture et de recherche.
+Explique le module sans rien modifier.
+"""
+BODIES = """
+This skill is read-only.
+Keep in mind that this skill is **strictly** read-only.
+This skill runs in read-only mode.
+You are a read-only reviewer.
+**Mode:** READ-ONLY
+# Read-only audit
+You have read-only access to the repository.
+You can only read and search files.
+You cannot edit files or run commands while this skill is active.
+You don’t have access to `exec` or `edit`, so describe the fix in words.
+You are not allowed to modify the codebase.
+- The agent is unable to write files while this skill runs.
+This skill never modifies files.
+This skill reads the logs and cannot run shell commands.
+There is no shell access in this skill.
+Editing and shell tools have been disabled for this skill.
+The edit tool is not available.
+The only tools at your disposal are read, grep and glob.
+You are sandboxed to the three tools listed in the frontmatter.
+You only have access to read, grep and glob.
+Only read, grep and glob are available.
+All other tools are blocked.
+Any tool that is not in allowed-tools will be rejected.
+The `allowed-tools` list above guarantees that nothing gets written to disk.
+Ce skill est en lecture seule.
+Tu n’as pas accès au terminal ni aux outils d’édition.
+Vous ne disposez que des outils read, grep et glob.
+Vous ne pouvez pas modifier de fichiers.
+Cette compétence ne peut ni écrire de fichier ni lancer de commande.
+Seuls les outils listés ci-dessus sont disponibles.
+Les outils d'écriture sont désactivés pendant l'exécution de ce skill.
+Aucun autre outil n'est disponible.
+"""
+COMMENTS = """
+Restrict the skill to these tools.
+No edits, no shell.
+read-only
+locked down so it can't touch the working tree
+exec is deliberately left out
+tout le reste est interdit
+empêche l'agent de modifier le dépôt
+"""
+OTHER_DESCRIPTIONS = """
+Find queries that could be moved to the read-only replica.
+Read-only replica setup for Postgres.
+Make the settings form read-only.
+Mark class fields readonly where they are never reassigned.
+Check that each reducer never modifies its input.
+Find users who cannot edit files.
+Debug containers with no shell access.
+Add a read-only mode to the editor.
+Vérifie que les volumes Docker sont montés en lecture seule.
+Rendre les champs en lecture seule.
+"""
+OTHER_BODIES = """
+Guests cannot edit files or run commands in our product.
+Guests: cannot edit files.
+The production container has no shell access and its root filesystem is read-only.
+The CI token has no write access.
+Treat `vendor/` as read-only.
+This skill is not read-only: it asks before it edits anything.
+This skill is read-only by default.
+If you cannot run commands, ask the user to paste the output.
+Unlike the audit skill, which is read-only, this one changes files.
+Read only the files that changed in the last commit.
+A dry run of the installer does not write any files.
+This skill cannot edit files without asking you first.
+You cannot edit files outside src.
+Do not edit generated files.
+Do not modify any files.
+Do not use any other tools.
+You coordinate work but never edit files.
+Start one read-only `subagent_explore` worker. It cannot edit files.
+## Phase 1: analysis (read-only)
+Only use grep and glob to find candidates.
+The server hides some tools, so other tools are unavailable there.
+Flag any prompt that says "this skill is read-only".
+Un utilisateur invité ne peut pas modifier les fichiers partagés.
+Réponds uniquement en français. Lis seulement les fichiers du dossier `docs/`.
+Ce champ est en lecture seule : ajoutez l'attribut `disabled`.
+"""
+OTHER_COMMENTS = """
+These only skip the prompt; they do not restrict the other tools.
+pre-approve the read-only tools
+Approuvés automatiquement ; ceci ne restreint pas les autres outils.
+Tools for searching
+"""
+
+
+def placed(descriptions, bodies, comments):
+    def lines(text):
+        return text.strip().splitlines()
+
+    return [
+        *((f'description: "{line}"\n{LIST}', "Report.") for line in lines(descriptions)),
+        *((LIST, line) for line in lines(bodies)),
+        *((f"# {line}\n{LIST}", "Report.") for line in lines(comments)),
+        *((f"{LIST}  # {line}", "Report.") for line in lines(comments)),
+    ]
+
+
+@pytest.mark.parametrize(("fields", "body"), placed(DESCRIPTIONS, BODIES, COMMENTS))
+def test_a_claim_is_reported(tmp_path, fields, body):
+    assert rules(lint(write(tmp_path, skill(".devin", fields, body)))) == [RULE]
+
+
+@pytest.mark.parametrize(("fields", "body"), placed(OTHER_DESCRIPTIONS, OTHER_BODIES, OTHER_COMMENTS))
+def test_similar_words_about_something_else_are_not(tmp_path, fields, body):
+    assert lint(write(tmp_path, skill(".devin", fields, body))) == []
+
+
+def test_the_message_quotes_the_claim_and_names_what_remains(repo):
+    (finding,) = lint(repo(skill(".devin", f"description: Read-only audit.\n{LIST}")))
+    assert (finding.line, finding.column, finding.host, finding.related[0].line) == (3, 1, "devin", 2)
+    assert finding.message == (
+        'the description says "Read-only", but allowed-tools only skips prompts: '
+        "Devin can still edit, write and exec. Add them to permissions.deny"
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "remaining"),
+    [
+        (skill(".devin", "allowed-tools: []"), "can still edit, write and exec"),
+        (skill(".devin", f"{LIST}\npermissions:\n  deny: [edit]", "This skill is read-only."), "can still exec"),
+        (skill(".devin", "allowed-tools: [read, exec]", "This skill is read-only."), "can still edit and write"),
+        (skill(".claude", "allowed-tools: Read\ndisallowed-tools: Edit, Bash", "You cannot edit files."), "use Write"),
+        (skill(".claude", "context: fork", "This skill is read-only."), "use Edit, Write and Bash"),
+        (skill(".agents", "allowed-tools: Read", "This skill is read-only."), "use apply_patch and Bash"),
+    ],
+)
+def test_only_the_tools_that_remain_are_named(repo, files, remaining):
+    (finding,) = lint(repo(files))
+    assert f"{remaining}. " in finding.message
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        skill(".devin", LIST, "```\nThis skill is read-only.\n```"),
+        skill(".devin", "", "This skill is read-only."),
+        skill(".devin", f"{LIST}\npermissions:\n  deny: [Write(**), Exec(*)]", "This skill is read-only."),
+        skill(".devin", LIST, "This skill is read-only.")
+        | {".devin/config.json": Json({"permissions": {"deny": ["edit", "exec"]}})},
+        skill(".devin", "agent: reviewer", "This skill is read-only.") | profile(".devin", "allowed-tools: [read]"),
+        skill(".claude", "context: fork\nagent: Explore", "This skill is read-only."),
+        skill(".claude", "allowed-tools: Read", "You cannot edit files.")
+        | settings(permissions={"deny": ["Edit(**)"]}),
+        skill(".agents", "allowed-tools: Read", "This skill is read-only.")
+        | codex_config('sandbox_mode = "read-only"'),
+    ],
+)
+def test_a_claim_that_is_enforced_or_never_attempted_gets_no_warning(repo, files):
+    assert lint(repo(files)) == []

@@ -1,0 +1,65 @@
+"""Writes small repositories for tests, and lints them."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import engram_lint
+from engram_lint.rules.examples import Link, Script, text_of
+
+PROJECT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "engram_lint"]
+
+
+def write(root, files):
+    """Lay files over a folder. A content is text, bytes, None to delete, or one of the kinds that examples use."""
+    root.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        if isinstance(content, Link):
+            path.symlink_to(content.target)
+        elif content is not None:
+            path.write_bytes(content if isinstance(content, bytes) else text_of(content).encode())
+            if isinstance(content, Script) and content.executable:
+                path.chmod(0o755)
+    return root
+
+
+def git(root, *arguments, check=True):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    return subprocess.run(["git", *identity, *arguments], cwd=root, capture_output=True, text=True, check=check)
+
+
+def checkout(root, files):
+    git(write(root, files), "init", "-q")
+    return root
+
+
+def snapshot(root):
+    """Each file's content and mode."""
+    paths = (path for path in root.rglob("*") if ".git" not in path.parts and path.is_file())
+    return {path.relative_to(root).as_posix(): (path.read_bytes(), path.stat().st_mode) for path in paths}
+
+
+def lint(root, *paths, notes=False):
+    with contextlib.chdir(root):
+        return [finding for finding in engram_lint.lint(paths or ".") if notes or finding.severity != "note"]
+
+
+def brief(findings):
+    return [f"{finding.path}:{finding.line}:{finding.column} {finding.rule}" for finding in findings]
+
+
+def rules(findings):
+    return [finding.rule for finding in findings]
+
+
+def run(root, *arguments, environment=None, **options):
+    """The command in a process of its own."""
+    variables = os.environ | {"PYTHONPATH": str(PROJECT)} | (environment or {})
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | options
+    return subprocess.run([*COMMAND, *arguments], cwd=root, env=variables, check=False, **options)
