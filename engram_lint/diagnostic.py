@@ -29,12 +29,12 @@ class Diagnostic:
         return self.defect.place.source
 
     @property
-    def statement(self) -> str:
-        return _safe(f"{self.defect.fault}: {self.outcome}")
-
-    @property
     def mend(self) -> str:
         return _safe(self.defect.mend)
+
+    @property
+    def message(self) -> str:
+        return _safe(f"{self.defect.fault}: {self.outcome}. {self.defect.mend}")
 
     @cached_property
     def identity(self) -> str:
@@ -53,8 +53,7 @@ class Diagnostic:
 
     def finding(self) -> Finding:
         related = tuple(RelatedPlace(*_position(place), _safe(label)) for place, label in self.defect.related)
-        message = f"{self.statement}. {self.mend}"
-        return Finding(*_position(self.defect.place), self.severity, self.rule, self.host, message, related)
+        return Finding(*_position(self.defect.place), self.severity, self.rule, self.host, self.message, related)
 
 
 def _safe(text: str) -> str:

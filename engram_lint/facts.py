@@ -113,6 +113,8 @@ class McpFacts:
     plugin_only: str | None = None
     # What stands before the name of a plugin's server in its tools' names; {} is the plugin.
     plugin_prefix: str = ""
+    # How a call is approved where the server's settings do not say.
+    default_approval: str = "by the permission rules"
     # How to keep a credential out of the file.
     credential_mend: str = ""
     # Whether `command` is known to be spawned without a shell.

@@ -32,7 +32,7 @@ def fix_of(project: Project, diagnostic: Diagnostic) -> Fix | None:
     source = diagnostic.source
     ours = any(is_within(source.real, folder) for folder in (project.root, *project.user_folders.values()))
     whole = len(source.data) == source.size
-    asked = project.covers(source.path) or project.covers(source.real)
+    asked = project.covers_source(source)
     return diagnostic.defect.fix if diagnostic.severity != "note" and ours and whole and asked else None
 
 

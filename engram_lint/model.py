@@ -63,6 +63,14 @@ class Scope(NamedTuple):
             return self == other
         return is_within(self.base, other.base) or is_within(other.base, self.base)
 
+    def reaches(self, folder: str) -> bool:
+        """Whether it applies to a session that starts in the folder."""
+        return self.level == "user" or (self.level == "project" and is_within(folder, self.base))
+
+    def is_listed_with(self, other: "Scope") -> bool:
+        """Whether a session that has the other scope's skills is certain to have this one's too."""
+        return self == other or (other.level == "project" and self.reaches(other.base))
+
 
 @dataclass(slots=True)
 class Permission:
@@ -206,6 +214,8 @@ class McpServer:
 
 class InstructionFile(NamedTuple):
     source: Source
+    # The sessions that start with it; None if it loads only when something calls for it.
+    scope: Scope | None
     # The host keeps this many bytes of it, or all.
     limit: int | None = None
 
@@ -258,9 +268,9 @@ class Setup:
     # Names of profiles that live elsewhere.
     known_agents: frozenset[str] = frozenset()
     standing: dict[Source, Standing] = field(default_factory=dict)
-    # What went wrong while loading, by rule id; and the files that the host finds, or passes by, and does not load.
+    # What went wrong while loading, by rule id; and those of the defects that lose a whole file or entry.
     defects: defaultdict[str, list[Defect]] = field(default_factory=lambda: defaultdict(list))
-    unloaded: dict[Source, str] = field(default_factory=dict)
+    unloaded: list[Defect] = field(default_factory=list)
     skills: list[Skill] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
     profiles: list[Profile] = field(default_factory=list)

@@ -78,6 +78,12 @@ class Project:
             return True
         return bool(self.user_folders and self._folders) and not is_within(path, self.root)
 
+    def covers_source(self, source: Source) -> bool:
+        return self.covers(source.path) or self.covers(source.real)
+
+    def read_saved(self, path: str) -> Source:
+        return Repository(self.root).read(path)
+
     def check(self, overlay: Mapping[str, bytes] | None = None) -> Result:
         loaded = self.load(overlay)
         settings = loaded.settings
@@ -102,7 +108,7 @@ class Project:
 
     def _takes_part(self, diagnostic: Diagnostic) -> bool:
         sources = (diagnostic.source, *(related.place.source for related in diagnostic.defect.related))
-        return any(self.covers(source.path) or self.covers(source.real) for source in sources)
+        return any(map(self.covers_source, sources))
 
 
 def projects_for(paths: Iterable[str | os.PathLike[str]], options: Options, *, unsaved: bool = False) -> list[Project]:

@@ -7,9 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engram_lint.errors import CannotLintError
+from engram_lint.hosts import PROGRAMS, agent_skills
+from engram_lint.model import Setup
+from engram_lint.project import Project
 from engram_lint.wording import closest, did_you_mean, listed, quote
 
-HOST_IDS = ("devin", "codex", "claude", "agent-skills")
+HOST_IDS = (*(host.id for host in PROGRAMS), agent_skills.HOST.id)
 
 
 def add_list(parser: "argparse._ActionsContainer", flag: str, item: Callable[[str], Any], **options: Any) -> None:
@@ -37,6 +40,19 @@ def add_context(parser: argparse.ArgumentParser, host_help: str) -> None:
     )
     parser.add_argument("--user", action="store_true", help="also read your user-level configuration")
     parser.add_argument("--config", metavar="FILE", help="read settings from this file")
+
+
+def report_parser(command: str, description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(f"engram-lint {command}", description=description, allow_abbrev=False)
+    add_context(parser, "show only this host")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    return parser
+
+
+def setups_to_show(project: Project, hosts: list[str] | None) -> list[Setup]:
+    return [
+        setup for setup in project.load().setups if setup.host in PROGRAMS and (not hosts or setup.host.id in hosts)
+    ]
 
 
 def write_output(text: str | bytes, file: str | None = None) -> None:

@@ -40,7 +40,7 @@ def load_skill(loader: Loader, path: str) -> None:
     violations = validate(document.root, "agent-skills/skill")
     if extra := [violation.node for violation in violations if violation.keyword == "additionalProperties"]:
         fault = f"the frontmatter has {listed(quote(node.key) for node in extra)}"
-        record(extra[0].key_place, fault, "Move other keys under metadata, if the skill must be portable")
+        record(extra[0].key_place, fault, "Leave such keys out of a copy that you publish or upload")
     for violation in violations:
         if violation.keyword != "additionalProperties":
             wording = describe(violation)

@@ -18,7 +18,7 @@ def events_among(loader: Loader, node: Node) -> list[Node]:
     return [member for member in node.members() if member.key in loader.host.hooks.events]
 
 
-def report_unwrapped(loader: Loader, event: Node, effect: str, *, voids: bool) -> None:
+def report_unwrapped(loader: Loader, event: Node, effect: str) -> None:
     """Record an event that stands beside `hooks`, or where `hooks` should be."""
     root = event.parent
     only_events = len(events_among(loader, root)) == len(root.members())
@@ -26,7 +26,7 @@ def report_unwrapped(loader: Loader, event: Node, effect: str, *, voids: bool) -
     defect = Defect(
         event.key_place, f"{event.key} is not inside hooks", effect, 'Put the events under "hooks"', fix=fix
     )
-    loader.record("hook-wrong-nesting", defect, voids=voids)
+    loader.record("hook-wrong-nesting", defect, voids=True)
 
 
 def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
@@ -42,12 +42,12 @@ def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
         if name == "hooks" and isinstance(member.value, dict):
             fault, mend = 'the events are inside a "hooks" wrapper that does not belong here', "Remove the wrapper"
             defect = Defect(member.key_place, fault, effect, mend, fix=edits.remove_wrapper(member))
-            loader.record("hook-wrong-nesting", defect, voids=voids)
+            loader.record("hook-wrong-nesting", defect, voids=True)
         elif name in facts.inert_events:
             defect = Defect(member.key_place, f"{name} is accepted but never fired", effect, "Use another event")
-            loader.record("hook-unknown-event", defect)
+            loader.record("hook-unknown-event", defect, voids=True)
         elif voids or (member.value and isinstance(member.value, list)):
-            loader.record("hook-unknown-event", _unknown_event(loader, member, effect, voids), voids=voids)
+            loader.record("hook-unknown-event", _unknown_event(loader, member, effect, voids), voids=True)
     return checked
 
 

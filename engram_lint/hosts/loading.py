@@ -47,7 +47,7 @@ class Loader:
     def record(self, rule: str, defect: Defect, *, voids: bool = False) -> None:
         self.setup.defects[rule].append(defect)
         if voids:
-            self.setup.unloaded.setdefault(defect.place.source, defect.fault)
+            self.setup.unloaded.append(defect)
 
     def parses(self, document: Document, loss: str, severity: Severity | None = None, *, voids: bool = True) -> bool:
         """Whether there is data to look at. If not, record why, and that the host then does `loss`."""
@@ -90,7 +90,9 @@ class Loader:
             drops = violation.drops if effect else ()
             dropped.add(drops)
             defect = Defect(place, fault, effect or loss, mend, graded, fix, subject=violation.key or "")
-            self.record(rule, defect, voids=not effect and not node.path)
+            entry = node.document.root.get(*drops)
+            whole_entry = entry is not None and isinstance(entry.value, dict) and violation.keyword != "not"
+            self.record(rule, defect, voids=not effect or whole_entry)
         return Checked(frozenset(dropped))
 
     def refuse_duplicates(self, document: Document, is_read: Callable[[KeyPath], bool], loss: str) -> Checked:

@@ -115,7 +115,7 @@ def too_large(setup: Setup) -> Iterator[Defect]:
 
     Devin puts a pointer to the full file in place of the rest, so the agent sees it only if it decides to read on.
     """
-    for source, limit in setup.instructions:
+    for source, _, limit in setup.instructions:
         if limit is not None and source.size > limit and (source.withheld or source.data[limit:].strip()):
             fault = f"the file has {source.size:,} bytes, {source.size - limit:,} over the limit of {limit:,}"
             effect = f"cuts it here{_with_headings(source, limit)}"
@@ -235,7 +235,7 @@ def import_not_loaded(setup: Setup) -> Iterator[Defect]:
     any message. Package scopes, handles and anything in code are not imports. Codex and Devin expand no imports at all.
     """
     repository = setup.repository
-    for source, _ in setup.instructions if not setup.host.expands_imports else ():
+    for source, _, _ in setup.instructions if not setup.host.expands_imports else ():
         if b"@" not in source.data or "/AGENTS" not in source.real:
             continue
         for line in re.compile(r"(?m)^@([\w./-]+\.\w+)(?=[ \t]*\r?$)").finditer(

@@ -88,7 +88,7 @@ def _describe(violation: Violation) -> Wording:
     }.get(keyword) or (
         (f"{name} is empty", "Give it a value")
         if not node.text.strip() and not isinstance(node.value, dict)
-        else (f"{name} is {_described(node)}", f"Write {schema.get('title', 'a valid value')}")
+        else (f"{name} is {_described(node)}, which is not allowed", f"Write {schema.get('title', 'a valid value')}")
     )
     return Wording("invalid-value", node.place, fault, mend)
 
@@ -124,7 +124,9 @@ def _conversion(node: Node, types: list[str]) -> tuple[str | None, Fix | None]:
         return "Put it in brackets", edits.wrap_in_list(node, safe=True)
     if "boolean" in types and text.lower() in _BOOLEANS:
         meant = _BOOLEANS[text.lower()]
-        return f"Write {str(meant).lower()}, without quotes", edits.set_value(node, meant, safe=True)
+        return f"Write {str(meant).lower()}" + ", without quotes" * (node.value_place.text != text), edits.set_value(
+            node, meant, safe=True
+        )
     if {"integer", "number"} & set(types) and (number := re.fullmatch(r"(\d{1,18})(?:\.0+)?", text)):
         return f"Write {number[1]}", edits.set_value(node, int(number[1]), safe=True)
     if "string" in types and text:

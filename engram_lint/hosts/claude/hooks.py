@@ -21,9 +21,7 @@ def check(loader: Loader, holder: Node, loss: str, *, top_level_events: bool = F
     checked = Checked()
     if top_level_events and (unwrapped := hooks.events_among(loader, holder)):
         guard = next((event for event in unwrapped if event.key in _GUARDS), None)
-        hooks.report_unwrapped(
-            loader, guard or unwrapped[0], loss if guard else "never runs these hooks", voids=bool(guard)
-        )
+        hooks.report_unwrapped(loader, guard or unwrapped[0], loss if guard else "never runs these hooks")
         checked = VOID if guard else checked
     events = holder.get("hooks")
     if events is None or not events.value:
@@ -32,7 +30,7 @@ def check(loader: Loader, holder: Node, loss: str, *, top_level_events: bool = F
         voids = any(group.members() for group in events.elements())
         mend = 'Write {"PreToolUse": [...]}, with each event as a key'
         defect = Defect(events.key_place, "hooks is not a mapping of events", loss if voids else "runs no hooks", mend)
-        loader.record("hook-wrong-nesting", defect, voids=voids)
+        loader.record("hook-wrong-nesting", defect, voids=True)
         return VOID if voids else checked
     if (inner := events.get("hooks")) and any(inner.get(event) for event in _GUARDS):
         defect = Defect(

@@ -46,12 +46,12 @@ def load_servers(loader: Loader, nodes: list[Node], scope: Scope) -> None:
         url, timeout = node.get("url"), node.get("timeout")
         if node.key in _RESERVED and scope.level != "plugin":
             defect = Defect(node.key_place, f"the name {quote(node.key)} is reserved", "skips this server", "Rename it")
-            loader.record("mcp-invalid-name", defect)
+            loader.record("mcp-invalid-name", defect, voids=True)
         elif url and not node.get("type") and not node.get("command"):
             fix = edits.add_member_before(url, "type", "sse" if url.text.rstrip("/").endswith("/sse") else "http")
             fault = f"{quote(node.key)} has a url but no type"
             defect = Defect(url.key_place, fault, "skips this server", 'Add "type": "http"', fix=fix)
-            loader.record("mcp-invalid-transport", defect)
+            loader.record("mcp-invalid-transport", defect, voids=True)
         else:
             server.loaded = loader.check(node, "claude/mcp#server", _LOSS).keeps(node)
         if server.loaded and url and node.get("command") and not node.get("type"):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from engram_lint.hosts.claude import facts
 from engram_lint.hosts.claude.frontmatter import read_fields
 from engram_lint.hosts.loading import Loader
-from engram_lint.model import Defect, InstructionFile
+from engram_lint.model import Defect, InstructionFile, Scope
 from engram_lint.repository import Kind, Source, Span, is_within
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Document, Edit, Fix, Place, first_line, reading_problem
@@ -27,25 +27,23 @@ def load(loader: Loader) -> None:
         posixpath.dirname(path) for path in survey.instruction_files("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
     }
     folders |= {scope.base for scope, _ in survey.homes(".claude")}
-    rules: list[str] = []
     loaded: set[str] = set()
     for scope, home in survey.homes(".claude", "claude"):
         if scope.level == "user" and repository.is_file(f"{home}/CLAUDE.md"):
-            _load_with_imports(loader, loaded, [f"{home}/CLAUDE.md"])
-        rules += _rules(loader, f"{home}/rules")
-    _load_with_imports(loader, loaded, rules)
+            _load_with_imports(loader, loaded, [f"{home}/CLAUDE.md"], scope)
+        for path, deferred in _rules(loader, f"{home}/rules"):
+            _load_with_imports(loader, loaded, [path], None if deferred else scope)
     at_root = _entries(loader, repository.root)
     for folder in sorted(folders):
-        own = _entries(loader, folder)
-        _load_with_imports(
-            loader, loaded, [path for name in _ENTRY_NAMES if repository.has_file_entry(path := f"{folder}/{name}")]
-        )
+        scope, own = Scope("project", folder), _entries(loader, folder)
+        present = [path for name in _ENTRY_NAMES if repository.has_file_entry(path := f"{folder}/{name}")]
+        _load_with_imports(loader, loaded, present, scope)
         shared = [path for name in ("AGENTS.md", ".claude/AGENTS.md") if repository.is_file(path := f"{folder}/{name}")]
         if own or at_root:
             hider = repository.read((own or at_root)[0])
             loader.setup.hidden += [(loader.open(path), hider) for path in shared[:1]]
         elif loader.setup.in_use:
-            _load_with_imports(loader, loaded, shared)
+            _load_with_imports(loader, loaded, shared, scope)
     loader.setup.hidden[:] = [(source, hider) for source, hider in loader.setup.hidden if source.real not in loaded]
     for path in repository.files_named("CLAUDE.md"):
         folder, name = posixpath.split(path)
@@ -60,19 +58,23 @@ def _entries(loader: Loader, folder: str) -> list[str]:
     return [path for path in paths if loader.repository.is_file(path) and loader.repository.read(path).data.strip()]
 
 
-def _rules(loader: Loader, folder: str) -> Iterator[str]:
+def _rules(loader: Loader, folder: str) -> Iterator[tuple[str, bool]]:
+    """Each rule file, and whether its `paths` defer it."""
     for path in loader.repository.walk(folder):
         if path.endswith(".mdc"):
             loader.stray(path, "a rule must end in .md", "Rename it, and write paths in place of globs")
         elif path.endswith(".md"):
+            source = loader.open(path)
+            if not re.search(rb"(?m)^(?:paths?|globs):", source.data[:2000]):
+                yield path, False
+                continue
             loss = "ignores its paths and loads the rule in every session"
-            if b"paths" in (source := loader.open(path)).data[:2000] or b"globs" in source.data[:2000]:
-                document, _ = read_fields(loader, source, loss, facts.MEMORY_BYTES, voids=False)
-                loader.check(document.root, "claude/rule", loss)
-            yield path
+            document, _ = read_fields(loader, source, loss, facts.MEMORY_BYTES, voids=False)
+            loader.check(document.root, "claude/rule", loss)
+            yield path, bool(document.root.value_at("paths"))
 
 
-def _load_with_imports(loader: Loader, loaded: set[str], paths: list[str]) -> None:
+def _load_with_imports(loader: Loader, loaded: set[str], paths: list[str], scope: Scope | None) -> None:
     """`loaded` gathers the real paths of the files that are read."""
     pending = [(path, 0) for path in paths]
     for path, hops in pending:
@@ -80,7 +82,7 @@ def _load_with_imports(loader: Loader, loaded: set[str], paths: list[str]) -> No
         if source.real in loaded or not _is_read(loader, source):
             continue
         loaded.add(source.real)
-        loader.setup.instructions.append(InstructionFile(source))
+        loader.setup.instructions.append(InstructionFile(source, scope))
         for place, target in _imports(loader, source) if b"@" in source.data else ():
             if hops < facts.IMPORT_HOPS:
                 pending.append((target, hops + 1))

@@ -110,7 +110,7 @@ def _load_hooks(loader: Loader, path: str, scope: Scope) -> None:
     if root.get("hooks") or root.get("modules"):
         hooks.load(loader, root, scope, hooks.check(loader, root, _LOSS, top_level_events=True))
     elif unwrapped := shared_hooks.events_among(loader, root):
-        shared_hooks.report_unwrapped(loader, unwrapped[0], _NO_HOOKS, voids=True)
+        shared_hooks.report_unwrapped(loader, unwrapped[0], _NO_HOOKS)
     elif root.value:
         defect = Defect(first_line(root.source), "there is no hooks key", _NO_HOOKS, 'Put the events under "hooks"')
         loader.record("hook-wrong-nesting", defect, voids=True)

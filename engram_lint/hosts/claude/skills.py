@@ -7,7 +7,6 @@ from engram_lint.hosts.claude.frontmatter import boolean, read_fields
 from engram_lint.hosts.loading import Loader, folder_name
 from engram_lint.hosts.skill_folders import Depths, skill_files
 from engram_lint.model import Defect, Listing, Scope, Skill, Standing
-from engram_lint.repository import is_within
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.wording import quote
 
@@ -118,7 +117,7 @@ def list_skills(loader: Loader, settings: list[tuple[Scope, Node]]) -> None:
         limit = int(_setting(roots, "skillListingMaxDescChars", facts.DESCRIPTION_LENGTH))
         share = _setting(roots, "skillListingBudgetFraction", facts.LISTING_FRACTION) / facts.LISTING_FRACTION
         unlisted = {node.key for root in roots for node in root.members("skillOverrides") if node.value != "on"}
-        visible = [skill for skill in skills if _is_visible(skill.scope, scope) and skill.name not in unlisted]
+        visible = [skill for skill in skills if skill.scope.is_listed_with(scope) and skill.name not in unlisted]
         costs = [
             (skill, 0 if skill.fields.value_at("paths") else len(f"- {skill.name}: {skill.description[:limit]}\n"))
             for skill in visible
@@ -127,12 +126,6 @@ def list_skills(loader: Loader, settings: list[tuple[Scope, Node]]) -> None:
         effect = "lists some of them by name alone"
         mend = "Shorten the descriptions, or raise skillListingBudgetFraction"
         loader.setup.listings.append(Listing(scope, costs, budget, "characters", effect, mend, limit))
-
-
-def _is_visible(skill_scope: Scope, session: Scope) -> bool:
-    if "plugin" in (skill_scope.level, session.level):
-        return skill_scope == session
-    return skill_scope.level == "user" or is_within(session.base, skill_scope.base)
 
 
 def _setting(roots: list[Node], key: str, default: float) -> float:

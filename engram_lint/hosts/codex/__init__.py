@@ -22,7 +22,9 @@ def load(loader: Loader) -> None:
         _load_plugin(loader, root)
     if loader.setup.in_use and not loader.setup.servers:
         for path in loader.survey.project_mcp_files():
-            loader.stray(path, ".mcp.json is not a place for its MCP servers", mcp.MOVE_TO_CONFIG, "note")
+            loader.stray(
+                path, "MCP servers are declared only in .mcp.json", f"{mcp.MOVE_TO_CONFIG}, if Codex needs them", "note"
+            )
 
 
 def _load_plugin(loader: Loader, root: str) -> None:

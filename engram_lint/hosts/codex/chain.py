@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engram_lint.hosts.codex.config import Layers
 from engram_lint.hosts.codex.facts import CHAIN_BYTES
 from engram_lint.hosts.loading import Loader
-from engram_lint.model import InstructionChain, InstructionFile
+from engram_lint.model import InstructionChain, InstructionFile, Scope
 from engram_lint.repository import Kind, Source, is_within, lineage
 from engram_lint.syntax.document import Document, Obstacle, reading_problem
 
@@ -30,7 +30,7 @@ def load(loader: Loader, layers: Layers) -> None:
         if scope.level == "user":
             sources = [loader.open(path) for name in _NAMES if loader.repository.is_file(path := f"{home}/{name}")]
             filled = [source for source in sources if source.data.strip()]
-            setup.instructions += map(InstructionFile, filled[:1])
+            setup.instructions += (InstructionFile(source, scope) for source in filled[:1])
             setup.hidden += [(source, filled[0]) for source in filled[1:]]
     fallbacks = [
         node.text.strip() for _, root in layers.roots for node in root.elements("project_doc_fallback_filenames")
@@ -42,7 +42,8 @@ def load(loader: Loader, layers: Layers) -> None:
         unknown = any(scope.level == "user" or is_within(folder, scope.base) for scope in layers.unreadable)
         if not unknown:
             builder.build(folder)
-    setup.instructions += map(InstructionFile, dict.fromkeys(link.source for link in setup.chains))
+    for source in dict.fromkeys(link.source for link in setup.chains):
+        setup.instructions.append(InstructionFile(source, Scope("project", posixpath.dirname(source.path))))
     _report_strays(loader)
 
 

@@ -85,7 +85,7 @@ def _load_layer(loader: Loader, root: Node, scope: Scope, home: str) -> None:
         if (file := root.get(key)) and isinstance(file.value, str):
             loader.require_file(file, home, FATAL, "error")
     for event in shared_hooks.events_among(loader, root)[:1]:
-        shared_hooks.report_unwrapped(loader, event, "never runs these hooks", voids=False)
+        shared_hooks.report_unwrapped(loader, event, "never runs these hooks")
     if (events := root.get("hooks")) and events.members():
         hooks.load_events(loader, events, scope, checked | loader.check(events, "codex/hooks#events", FATAL))
     mcp.load_servers(loader, root.members("mcp_servers"), scope, loaded=not checked.void)

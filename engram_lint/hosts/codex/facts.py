@@ -76,6 +76,7 @@ HOST = Host(
             "url": (_VARIABLE, "Write the address itself"),
             "http_headers": (_VARIABLE, "Use env_http_headers or bearer_token_env_var"),
         },
+        default_approval="auto",
         credential_mend="name a variable in env_vars or bearer_token_env_var",
         spawns_directly=True,
     ),

@@ -20,7 +20,7 @@ def load_file(loader: Loader, path: str, scope: Scope) -> None:
         return
     root = document.root
     if unwrapped := hooks.events_among(loader, root):
-        hooks.report_unwrapped(loader, unwrapped[0], _LOSS, voids=True)
+        hooks.report_unwrapped(loader, unwrapped[0], _LOSS)
         return
     checked = loader.check(root, "codex/hooks", _LOSS, lambda violation: violation.node.value == [])
     checked |= loader.refuse_duplicates(document, lambda key: _is_read(loader, key), _LOSS)

@@ -26,7 +26,9 @@ def load_servers(loader: Loader, nodes: list[Node], scope: Scope, *, loaded: boo
             _check_transport(loader, server)
         if server.loaded and not re.fullmatch(r"[a-zA-Z0-9_:@/.-]+", server.name):
             fault = f"the name {quote(server.name)} has characters other than letters, digits and _:@/.-"
-            loader.record("mcp-invalid-name", Defect(node.key_place, fault, "does not start the server", "Rename it"))
+            loader.record(
+                "mcp-invalid-name", Defect(node.key_place, fault, "does not start the server", "Rename it"), voids=True
+            )
             server.loaded = False
         loader.setup.servers.append(server)
 
@@ -47,8 +49,8 @@ def _check_transport(loader: Loader, server: McpServer) -> None:
         )
         effect = "refuses to start, unless the user's own configuration defines it"
         defect = Defect(node.key_place, fault, effect, mend, "note" if possible else None)
-    loader.record("mcp-invalid-transport", defect)
     server.loaded = defect.severity == "note"
+    loader.record("mcp-invalid-transport", defect, voids=not server.loaded)
 
 
 def load_plugin_file(loader: Loader, path: str, scope: Scope) -> None:

@@ -31,7 +31,7 @@ def load(loader: Loader, layers: Layers) -> None:
         load_root(loader, f"{home}/skills", scope)
     listed = [skill for skill in loader.setup.skills if skill.loaded and skill.by_model]
     for scope in dict.fromkeys(skill.scope for skill in listed):
-        visible = [s for s in listed if s.scope.level == "user" or is_within(scope.base, s.scope.base)]
+        visible = [skill for skill in listed if skill.scope.is_listed_with(scope)]
         loader.setup.listings.append(_listing(scope, visible, layers))
 
 

@@ -34,7 +34,7 @@ def _load_plugin(loader: Loader, root: str) -> None:
         if "/.devin/" not in folder.removeprefix(root):
             skills.load_root(loader, folder, scope)
     profiles.load_root(loader, f"{root}/agents", scope)
-    instructions.load_rules(loader, f"{root}/rules")
+    instructions.load_rules(loader, f"{root}/rules", scope)
     # Beside another host's manifest, the hook and server files are as likely to be that host's.
     if not any(loader.repository.entries(f"{root}/.{host}-plugin") for host in ("claude", "codex")):
         for name in ("hooks.json", "hooks/hooks.json"):

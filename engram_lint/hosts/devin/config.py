@@ -51,7 +51,7 @@ def _load_config(loader: Loader, root: Node, scope: Scope) -> None:
     )
     loader.setup.permissions += permissions.read_rules(loader, root.get("permissions"), scope)
     for event in hooks.events_among(loader, root)[:1]:
-        hooks.report_unwrapped(loader, event, "never runs these hooks", voids=False)
+        hooks.report_unwrapped(loader, event, "never runs these hooks")
     if (events := root.get("hooks")) and events.members():
         load_hooks(loader, events, scope)
     load_servers(loader, root.members("mcpServers"), scope)

@@ -1,11 +1,12 @@
 """The instruction and rule files that Devin reads."""
 
+import posixpath
 import re
 
 from engram_lint.hosts.devin.facts import RULE_BYTES
 from engram_lint.hosts.devin.skills import read_fields
 from engram_lint.hosts.loading import Loader
-from engram_lint.model import Defect, InstructionFile, Standing
+from engram_lint.model import Defect, InstructionFile, Scope, Standing
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.wording import quote
@@ -21,27 +22,32 @@ _BY_HAND = "loads the rule only when someone asks for it"
 def load(loader: Loader, imports_off: set[str]) -> None:
     survey, repository = loader.survey, loader.repository
     names = [name for key, names in _BY_IMPORT.items() if key not in imports_off for name in names]
-    # A nested agents.md is far more often a page of documentation than an instruction file.
-    paths = [
-        p for p in survey.instruction_files(*names) if not p.endswith("/agents.md") or "/" not in repository.relative(p)
+    files = [
+        (Scope("project", posixpath.dirname(path)), path)
+        for path in survey.instruction_files(*names)
+        # A nested agents.md is far more often a page of documentation than an instruction file.
+        if not path.endswith("/agents.md") or posixpath.dirname(path) == repository.root
     ]
-    homes = [(home, Standing.OWN) for _, home in survey.homes(".devin", "devin")]
-    homes += [(home, Standing.GUEST) for _, home in survey.homes(".windsurf") if "windsurf" not in imports_off]
-    paths += [f"{home}/global_rules.md" for home, _ in homes]
-    paths += [f"{home}/AGENTS.md" for scope, home in survey.homes(".devin", "devin") if scope.level == "user"]
-    for path in filter(repository.is_file, paths):
-        loader.setup.instructions.append(InstructionFile(loader.open(path), RULE_BYTES))
-    for home, standing in homes:
-        load_rules(loader, f"{home}/rules", standing)
+    own = survey.homes(".devin", "devin")
+    imported = survey.homes(".windsurf") if "windsurf" not in imports_off else []
+    files += [(scope, f"{home}/global_rules.md") for scope, home in (*own, *imported)]
+    files += [(scope, f"{home}/AGENTS.md") for scope, home in own if scope.level == "user"]
+    for scope, path in files:
+        if repository.is_file(path):
+            loader.setup.instructions.append(InstructionFile(loader.open(path), scope, RULE_BYTES))
+    for homes, standing in ((own, Standing.OWN), (imported, Standing.GUEST)):
+        for scope, home in homes:
+            load_rules(loader, f"{home}/rules", scope, standing)
 
 
-def load_rules(loader: Loader, folder: str, standing: Standing = Standing.OWN) -> None:
+def load_rules(loader: Loader, folder: str, scope: Scope, standing: Standing = Standing.OWN) -> None:
     for path in loader.repository.walk(folder):
         if not path.endswith(".md") or path.endswith("/README.md"):
             continue
         document, loaded = read_fields(loader, loader.open(path, standing), "devin/rule", "never loads this rule")
         if loaded and not document.problem and not document.source.withheld and _loads_by_itself(loader, document.root):
-            loader.setup.instructions.append(InstructionFile(document.source, RULE_BYTES))
+            always = document.root.value_at("trigger") == "always_on"
+            loader.setup.instructions.append(InstructionFile(document.source, scope if always else None, RULE_BYTES))
 
 
 def _loads_by_itself(loader: Loader, fields: Node) -> bool:

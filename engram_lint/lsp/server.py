@@ -1,0 +1,204 @@
+"""Diagnostics on unsaved text, quick fixes, hover and go to definition."""
+
+import asyncio
+from collections import defaultdict
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from engram_lint.diagnostic import Diagnostic
+from engram_lint.errors import CannotLintError
+from engram_lint.fixer import fix_of
+from engram_lint.lsp.positions import path_of, range_of, touches
+from engram_lint.lsp.workspace import Workspace
+from engram_lint.project import Options, Project
+from engram_lint.reports import rule_docs
+from engram_lint.rules import RULES
+from engram_lint.syntax.document import Place
+from engram_lint.version import __version__
+from engram_lint.wording import printable
+
+# Long enough to take a burst of keystrokes or file events as one change.
+_SETTLE_SECONDS = 0.01
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("engram-lint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        self.state = Workspace()
+        self.with_notes = False
+        # The editor's own spelling of each file that it has opened, which may go through a link.
+        self.uris: dict[str, str] = {}
+        self.published: dict[str, list[types.Diagnostic]] = {}
+        self.awaited: set[str] = set()
+        self.complaint = ""
+        self.timer: asyncio.TimerHandle | None = None
+
+    @property
+    def encoding(self) -> str:
+        encoding = self.workspace.position_encoding or "utf-16"
+        return str(getattr(encoding, "value", encoding))
+
+    def uri_of(self, path: str) -> str:
+        return self.uris.get(path) or Path(path).as_uri()
+
+    def location(self, place: Place) -> types.Location:
+        return types.Location(self.uri_of(place.source.path), range_of(place.source, place.span, self.encoding))
+
+    def changed(self, uri: str) -> None:
+        if path := path_of(uri):
+            if uri in self.workspace.text_documents:
+                self.state.buffers[path], self.uris[path] = self.workspace.get_text_document(uri).source, uri
+                self.awaited.add(uri)
+            self.state.touch(path)
+            if self.timer:
+                self.timer.cancel()
+            self.timer = asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self.publish)
+
+    def publish(self) -> None:
+        """Bring the findings up to date. A file that was edited always gets an answer; others, only if theirs changed."""
+        if not self.state.stale:
+            return
+        try:
+            self.state.refresh()
+            complaint = "; ".join(crash for _, result in self.state.results.values() for crash in result.crashes)
+        except CannotLintError as error:
+            complaint = str(error)
+        if complaint and complaint != self.complaint:
+            self.window_show_message(
+                types.ShowMessageParams(types.MessageType.Error, printable(f"engram-lint: {complaint}"))
+            )
+        self.complaint = complaint
+        current = defaultdict(list)
+        for _, diagnostic in self.shown():
+            current[self.uri_of(diagnostic.source.path)].append(self.converted(diagnostic))
+        for uri in sorted({*current, *self.published, *self.awaited}):
+            if uri in self.awaited or current.get(uri) != self.published.get(uri):
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, current.get(uri, [])))
+        self.published, self.awaited = dict(current), set()
+
+    def shown(self) -> list[tuple[Project, Diagnostic]]:
+        return [entry for entry in self.state.findings() if entry[1].severity != "note" or self.with_notes]
+
+    def at(self, uri: str, selection: types.Range) -> list[tuple[Project, Diagnostic]]:
+        self.publish()
+        here = [entry for entry in self.shown() if entry[1].source.path == path_of(uri)]
+        return [entry for entry in here if touches(entry[1].defect.place, selection, self.encoding)]
+
+    def converted(self, diagnostic: Diagnostic) -> types.Diagnostic:
+        return types.Diagnostic(
+            self.location(diagnostic.defect.place).range,
+            diagnostic.message,
+            _SEVERITIES[diagnostic.severity],
+            diagnostic.rule,
+            source="engram-lint",
+            related_information=[
+                types.DiagnosticRelatedInformation(self.location(place), label)
+                for place, label in diagnostic.defect.related
+            ],
+        )
+
+
+def initialize(server: Server, params: types.InitializeParams) -> None:
+    given = params.initialization_options if isinstance(params.initialization_options, dict) else {}
+    server.with_notes = given.get("notes") is True
+    server.state.options = Options(user=given.get("user") is True)
+
+
+def initialized(server: Server, _: types.InitializedParams) -> None:
+    capabilities = server.client_capabilities.workspace
+    if (
+        capabilities
+        and capabilities.did_change_watched_files
+        and capabilities.did_change_watched_files.dynamic_registration
+    ):
+        # A hook's script or a linked file may have any name.
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+        watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([watch]))
+    for uri in server.workspace.folders or filter(None, [server.workspace.root_uri]):
+        server.changed(uri)
+
+
+def edited(
+    server: Server,
+    params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams | types.DidSaveTextDocumentParams,
+) -> None:
+    server.changed(params.text_document.uri)
+
+
+def closed(server: Server, params: types.DidCloseTextDocumentParams) -> None:
+    server.state.buffers.pop(path_of(params.text_document.uri) or "", None)
+    server.changed(params.text_document.uri)
+
+
+def changed_on_disk(server: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    for change in params.changes:
+        if "/.git/" not in change.uri:
+            server.changed(change.uri)
+
+
+def quick_fixes(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    actions = []
+    lines = types.Range(types.Position(params.range.start.line, 0), types.Position(params.range.end.line, 2**31 - 1))
+    for project, diagnostic in server.at(params.text_document.uri, lines):
+        if fix := fix_of(project, diagnostic):
+            edits = [
+                types.TextEdit(range_of(diagnostic.source, span, server.encoding), text) for span, text in fix.edits
+            ]
+            # A byte order mark is not in the editor's text, so no edit can remove it.
+            if any(edit.new_text or edit.range.start != edit.range.end for edit in edits):
+                actions.append(
+                    types.CodeAction(
+                        printable(fix.title) + ("" if fix.safe else " (check the result)"),
+                        types.CodeActionKind.QuickFix,
+                        [server.converted(diagnostic)],
+                        is_preferred=fix.safe,
+                        edit=types.WorkspaceEdit({params.text_document.uri: edits}),
+                    )
+                )
+    return actions
+
+
+def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
+    found = server.at(params.text_document.uri, types.Range(params.position, params.position))
+    rules = dict.fromkeys(diagnostic.rule for _, diagnostic in found)
+    text = "\n---\n\n".join(f"### {rule}\n\n{rule_docs.as_markdown(RULES[rule])}" for rule in rules)
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text)) if text else None
+
+
+def definition(server: Server, params: types.DefinitionParams) -> list[types.Location] | None:
+    server.publish()
+    path = path_of(params.text_document.uri)
+    places = [
+        profile.place
+        for _, result in server.state.results.values()
+        for setup in result.loaded.setups
+        for skill in setup.skills
+        if skill.source.path == path
+        and skill.delegation
+        and skill.delegation.key_place.line == params.position.line + 1
+        if (profile := setup.profile_of(skill)) and profile.place
+    ]
+    return [server.location(place) for place in dict.fromkeys(places)] or None
+
+
+def create_server() -> Server:
+    server = Server()
+    server.feature(types.INITIALIZE)(initialize)
+    server.feature(types.INITIALIZED)(initialized)
+    for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_SAVE):
+        server.feature(method)(lambda params: edited(server, params))
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(closed)
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(changed_on_disk)
+    quick_fix_only = types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fix_only)(quick_fixes)
+    server.feature(types.TEXT_DOCUMENT_HOVER)(hover)
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(definition)
+    return server

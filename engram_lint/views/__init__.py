@@ -1,0 +1,1 @@
+"""What `inspect` and `budget` show, as plain data read off the host models. `--format json` prints it as it is."""

@@ -1,0 +1,116 @@
+"""How much of each of a host's limits is used, in the host's own units."""
+
+from collections.abc import Callable
+
+from engram_lint.diagnostic import shown_path
+from engram_lint.hosts.cuts import first_lost, headings_lost
+from engram_lint.hosts.scripts import output_of
+from engram_lint.model import InstructionChain, Listing, Setup
+from engram_lint.repository import Source, is_within
+from engram_lint.repository.source import encode
+from engram_lint.syntax import markdown
+from engram_lint.views.places import View, at
+
+_LARGEST = 3
+
+
+def budget_of(setup: Setup, folder: str) -> View:
+    """The budgets of sessions in the folder and below it."""
+
+    def relevant(base: str) -> bool:
+        return is_within(base, folder) or is_within(folder, base)
+
+    limited = [file for file in setup.instructions if file.limit and (file.scope is None or relevant(file.scope.base))]
+    outputs = [(hook, output_of(setup, hook)) for hook in setup.hooks if hook.fires and relevant(hook.scope.base)]
+    return {
+        "host": setup.host.id,
+        "chains": _forest([link for link in setup.chains if relevant(link.folder)]),
+        "files": [
+            _file(file.source, min(file.source.size, limit)) | {"limit": limit}
+            for file in limited
+            if (limit := file.limit)
+        ],
+        "skill_listings": [
+            _listing(listing)
+            for listing in setup.listings
+            if listing.scope.level == "user" or relevant(listing.scope.base)
+        ],
+        "hook_outputs": [
+            {"event": hook.event, "at": at(hook.handler), "bytes": output.size, "limit": output.limit}
+            for hook, output in outputs
+            if output and output.size
+        ],
+    }
+
+
+def _forest(links: list[InstructionChain]) -> list[View]:
+    views: dict[InstructionChain, View] = {
+        link: _file(link.source, link.kept) | {"chain_bytes": link.total, "limit": link.limit, "below": []}
+        for link in links
+    }
+    for link in links:
+        if link.above in views:
+            views[link.above]["below"].append(views[link])
+    return [views[link] for link in links if link.above not in views]
+
+
+def _file(source: Source, kept: int) -> View:
+    is_cut = kept < source.size
+    return {
+        "path": shown_path(source.path),
+        "bytes": source.size,
+        "kept_bytes": kept,
+        "cut_at_line": first_lost(source, kept).line if is_cut else None,
+        "headings_lost": headings_lost(source, kept) if is_cut else [],
+        "largest_sections": _largest_sections(source),
+    }
+
+
+def _largest_sections(source: Source) -> list[View]:
+    """Sections at the first level of heading that the file uses more than once."""
+    headings = markdown.headings(source)
+    levels = [heading.level for heading in headings]
+    level = min((level for level in set(levels) if levels.count(level) > 1), default=6)
+    tops = [heading for heading in headings if heading.level <= level]
+    ends = [*(heading.offset for heading in tops[1:]), len(source.text)]
+    sizes = [(len(encode(source.text[top.offset : end])), top) for top, end in zip(tops, ends, strict=False)]
+    largest = sorted(sizes, key=lambda entry: -entry[0])[:_LARGEST]
+    return [{"title": top.title, "line": source.position(top.offset)[0], "bytes": size} for size, top in largest]
+
+
+def _listing(listing: Listing) -> View:
+    largest = sorted(listing.costs, key=lambda entry: -entry[1])[:_LARGEST]
+    return {
+        "folder": shown_path(listing.scope.base),
+        "skills": len(listing.costs),
+        "used": sum(cost for _, cost in listing.costs),
+        "limit": listing.budget,
+        "unit": listing.unit,
+        "largest": [{"name": skill.name, "used": cost} for skill, cost in largest],
+    }
+
+
+def tokens_of(setup: Setup, folder: str, count: Callable[[str], int]) -> View:
+    """What a session in the folder always carries, and what it loads only when it needs it."""
+    kept = {link.source: link.kept for link in setup.chains if is_within(folder, link.folder)}
+    always = {"instructions": 0, "skill_listing": 0, "hook_output": 0}
+    on_demand = {"instructions": 0, "skills": 0, "profiles": 0}
+    for source, scope, limit in setup.instructions:
+        text = source.data[: kept.get(source, limit)].decode("utf-8", "replace")
+        (always if scope and scope.reaches(folder) else on_demand)["instructions"] += count(text)
+    for skill in (skill for skill in setup.skills if skill.loaded and skill.scope.level != "loose"):
+        if skill.by_model and skill.scope.reaches(folder):
+            always["skill_listing"] += count(f"- {skill.name}: {skill.description}\n")
+        on_demand["skills"] += count(skill.source.data.decode("utf-8", "replace"))
+    for profile in setup.profiles:
+        if profile.loaded and profile.fields and not profile.fields.path:
+            on_demand["profiles"] += count(profile.fields.source.data.decode("utf-8", "replace"))
+    for hook in setup.hooks:
+        if (
+            hook.fires
+            and hook.event == "SessionStart"
+            and hook.scope.reaches(folder)
+            and (output := output_of(setup, hook))
+        ):
+            always["hook_output"] += count(output.text[: output.limit])
+    return {"always": always, "on_demand": on_demand}
