@@ -106,11 +106,20 @@ class HookFacts:
 
 
 @dataclass(frozen=True)
+class Unexpanded:
+    """Text in a server's settings that looks like a variable, and that the host leaves as it is."""
+
+    keys: tuple[str, ...]
+    pattern: str
+    # It may refer to the pattern's groups.
+    mend: str
+    expanded_in_plugins: bool = False
+
+
+@dataclass(frozen=True)
 class McpFacts:
-    # Text that the host leaves as it is, by the server key that holds it, with the mend.
-    unexpanded: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    # Outside a plugin, these are left as they are too.
-    plugin_only: str | None = None
+    # The first form that fits a value gives the finding.
+    unexpanded: tuple[Unexpanded, ...] = ()
     # What stands before the name of a plugin's server in its tools' names; {} is the plugin.
     plugin_prefix: str = ""
     # How a call is approved where the server's settings do not say.

@@ -281,7 +281,9 @@ class Setup:
     hooks: list[Hook] = field(default_factory=list)
     servers: list[McpServer] = field(default_factory=list)
     instructions: list[InstructionFile] = field(default_factory=list)
+    # Every link of every chain, and the last link for each folder where the chain or its settings change.
     chains: list[InstructionChain] = field(default_factory=list)
+    sessions: dict[str, InstructionChain | None] = field(default_factory=dict)
     # The files that Engram writes into.
     managed: list[Source] = field(default_factory=list)
     # Instruction files that another file keeps the host from reading, each with that file.

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import engram_lint
-from engram_lint.rules.examples import Link, Script, text_of
+from engram_lint.rules.examples import Link, Pipe, Script, text_of
 
 PROJECT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "engram_lint"]
@@ -22,6 +22,8 @@ def write(root, files):
         path.unlink(missing_ok=True)
         if isinstance(content, Link):
             path.symlink_to(content.target)
+        elif isinstance(content, Pipe):
+            os.mkfifo(path)
         elif content is not None:
             path.write_bytes(content if isinstance(content, bytes) else text_of(content).encode())
             if isinstance(content, Script) and content.executable:

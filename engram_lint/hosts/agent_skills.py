@@ -24,7 +24,9 @@ def load_skill(loader: Loader, path: str) -> None:
     severity: Severity = "error" if HOST.id in loader.survey.named else "note"
 
     def record(place: Place, fault: str, mend: str, subject: str = "") -> None:
-        loader.record("agent-skills-spec", Defect(place, fault, "does not allow that", mend, severity, subject=subject))
+        loader.record(
+            "agent-skills-spec", Defect(place, fault, "does not accept that", mend, severity, subject=subject)
+        )
 
     document = read_frontmatter(source, _FRONTMATTER)
     if problem := document.problem:

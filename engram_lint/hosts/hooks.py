@@ -53,7 +53,7 @@ def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
 
 def _unknown_event(loader: Loader, member: Node, effect: str, voids: bool) -> Defect:
     name, slip = member.key, event_slip(member.key, loader.host.hooks.events)
-    fault = f"{quote(name)} is not an event of {loader.host.title}"
+    fault = f"{quote(name)} is not a known event"
     if slip and slip.meant:
         fix = edits.rename_key(member, slip.meant, safe=folded(name) == folded(slip.meant))
         return Defect(member.key_place, fault, effect, did_you_mean(slip.meant), fix=fix)
@@ -86,7 +86,7 @@ def hooks_in(
 def _unsupported(hook: Hook, unsupported: tuple[str, ...]) -> Defect | None:
     kind = hook.handler.get("type")
     if kind and kind.text in unsupported:
-        return Defect(kind.place, f"{hook.event} takes no {kind.text} handler", _NEVER_RUNS, "Use a command")
+        return Defect(kind.place, f"this is a {quote(kind.text)} handler on {hook.event}", _NEVER_RUNS, "Use a command")
     for key in {"command": ("command",), "mcp_tool": ("server", "tool")}.get(kind.text if kind else "", ()):
         if (node := hook.handler.get(key)) and not node.text.strip():
             return Defect(node.place, f"{key} is blank", _NEVER_RUNS, "Fill it in, or remove the handler")

@@ -137,8 +137,9 @@ class Loader:
         path = posixpath.normpath(posixpath.join(base, node.text))
         if self.repository.lacks(path):
             start = self.repository.relative(base)
-            mend = f"Create it, or write the path from {'the root' if start == '.' else start + '/'}"
-            fault = f"{name_of(node)} names {quote(self.repository.relative(path), 90)}, which does not exist"
+            where = "the root" if start == "." else f"{start}/"
+            mend = f"Create it, or write the path from {where}"
+            fault = f"{name_of(node)} is {quote(node.text, 90)}, which does not exist in {where}"
             self.record("missing-file", Defect(node.place, fault, effect, mend, severity))
         return path if self.repository.kind(path) in (Kind.FILE, Kind.FOLDER) else None
 

@@ -21,7 +21,8 @@ def judge_matcher(host: Host, event: Event, text: str) -> Matching:
     exact = bool(facts.name_list and re.fullmatch(facts.name_list, text))
     reasons = [] if exact else [why_invalid(text, dialect) for dialect in facts.dialects]
     if reason := next(filter(None, reasons), None):
-        return Matching("invalid", reason, "Correct the expression: .* stands for any text", certain=all(reasons))
+        mend = "Write .* for any text" if "repeat" in reason else "List the names to match, joined by |"
+        return Matching("invalid", reason, mend, certain=all(reasons))
     if event.subject is Subject.OPEN:
         return Matching()
     branches = [name.strip() for name in re.split(facts.name_separator, text)] if exact else alternatives(text)
@@ -61,7 +62,7 @@ def _judge_tool(host: Host, branch: str, exact: bool) -> Matching:
         mend = "Match the tool alone, and test its input in the hook"
         return Matching("dead", "it is tested against the tool's name alone, not its input", mend)
     # What the branch demands for certain: its text without classes, groups and optional characters.
-    demanded = branch if exact else re.sub(r"\[[^\]]*\]|\(.*\)|\\[A-Za-z](?:\{\w*\})?|\{[\d,]*\}|\\?.[*?]", "", branch)
+    demanded = branch if exact else re.sub(r"\[[^\]]*\]|\(.*\)|\\[A-Za-z](?:\{\w*\})?|\{\d[\d,]*\}|\\?.[*?]", "", branch)
     if odd := re.search(r"""[\s,"'=/:]|\\\.""", demanded):
         words = re.findall(r"[^\s,]+", branch)
         joined = "|".join(words) if all(word in tools.hook_names for word in words) else None
@@ -79,7 +80,7 @@ def _judge_tool(host: Host, branch: str, exact: bool) -> Matching:
     mend = (
         did_you_mean(slip.meant) if slip.meant else f"Match {listed(dict.fromkeys(tools.hook_by_role.values()), 'or')}"
     )
-    return Matching("dead", f"{host.title} has no tool called {quote(name)}", mend, slip.meant)
+    return Matching("dead", f"there is no tool called {quote(name)}", mend, slip.meant)
 
 
 def _judge_mcp(host: Host, branch: str, exact: bool) -> Matching:

@@ -59,13 +59,13 @@ def commands_of(hook: Hook) -> list[Command]:
 def variables_in(hook: Hook) -> Iterator[Expansion]:
     """The variables that the command reads without setting them or giving a fallback."""
     commands = commands_of(hook)
-    line = hook.command.text if hook.command else ""
+    line = hook.command.text if hook.command and commands else ""
+    assigned = {None, *re.findall(r"\b(\w+)=", line), *re.findall(r"\b(?:read|for)(?: -\w+)* (\w+)", line)}
     for command in commands:
         for word in (*command.words, *(word for _, word in command.redirections)):
             for part in word.parts:
-                if isinstance(part, Expansion) and (name := part.variable) and not part.has_fallback:
-                    if not re.search(rf"\b{name}=|(?:read|for)(?: -\w+)* {name}\b", line):
-                        yield part
+                if isinstance(part, Expansion) and part.variable not in assigned and not part.has_fallback:
+                    yield part
 
 
 def _resolve(setup: Setup, hook: Hook, word: Word, folder: Target | None) -> Target | None:
@@ -73,7 +73,7 @@ def _resolve(setup: Setup, hook: Hook, word: Word, folder: Target | None) -> Tar
     if not word.parts or not all(isinstance(part, str) for part in word.parts[1:]):
         return None
     first, rest = word.parts[0], "".join(map(str, word.parts[1:]))
-    if re.search(r"[*?\\%{]", rest if isinstance(first, Expansion) else word.written):
+    if re.search(r"[*?\\%{$]", rest if isinstance(first, Expansion) else word.written):
         return None
     if isinstance(first, str):
         relative = folder and not first.startswith(("/", "~", "-")) and not re.match(r"\w+:", first)
@@ -82,7 +82,7 @@ def _resolve(setup: Setup, hook: Hook, word: Word, folder: Target | None) -> Tar
     if first.variable in (facts.plugin_variables if scope.level == "plugin" else facts.project_variables):
         base = scope.base if scope.level in ("plugin", "project") else None
     elif re.match(r"(?:\$\(|`)\s*git rev-parse --show-toplevel\b", first.written) and scope.level == "project":
-        base = setup.repository.root
+        base = setup.repository.checkout_of(scope.base)
     else:
         base = None
     return Target(posixpath.normpath(base + rest), "root") if base and rest[:1] in ("", "/") else None

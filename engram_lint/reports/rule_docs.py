@@ -6,7 +6,7 @@ import textwrap
 from engram_lint.hosts import HOSTS
 from engram_lint.reports.terminal import Terminal
 from engram_lint.rules import SUBJECTS
-from engram_lint.rules.examples import Content, Example, Link, Repeated, Script, text_of
+from engram_lint.rules.examples import Content, Example, Link, Pipe, Repeated, Script, text_of
 from engram_lint.rules.rule import Rule
 from engram_lint.secrets import mask_tokens
 
@@ -28,6 +28,8 @@ def _shown(path: str, content: Content | None) -> tuple[str, str]:
     match content:
         case None:
             return f"{path} (deleted)", ""
+        case Pipe():
+            return f"{path} (a named pipe)", ""
         case Link(target):
             return f"{path} (a link to {target})", ""
         case Repeated(line, times, before, after):

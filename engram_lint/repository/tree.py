@@ -139,6 +139,11 @@ class Repository:
             self._real[path] = f"{self.real(folder)}/{name}" if plain else paths.real(path.replace("\0", ""))
         return self._real[path]
 
+    def checkout_of(self, folder: str) -> str:
+        """The root, or the nested checkout that holds the folder."""
+        nested = (path for path in reversed(paths.lineage(folder, self.root)) if ".git" in self.entries(path))
+        return next(nested, self.root)
+
     def is_inside(self, path: str) -> bool:
         """Whether the path, with links resolved, is ours to read. git's own folder is not: it may hold credentials."""
         if any(paths.is_within(path, folder) for folder in self._trusted):

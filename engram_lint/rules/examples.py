@@ -32,7 +32,11 @@ class Script(NamedTuple):
     executable: bool = True
 
 
-Content = str | Repeated | Link | Json | Script
+class Pipe(NamedTuple):
+    text: str = ""
+
+
+Content = str | Repeated | Link | Json | Script | Pipe
 Tree = Mapping[str, Content]
 
 
@@ -42,7 +46,7 @@ def text_of(content: Content) -> str:
             return before + line * times + after
         case Json(value):
             return json.dumps(value, indent=2) + "\n"
-        case Script(text) | Link(text):
+        case Script(text) | Link(text) | Pipe(text):
             return text
     return content
 

@@ -14,6 +14,7 @@ from engram_lint.rules.examples import (
     OURS,
     Json,
     Link,
+    Pipe,
     Repeated,
     codex_config,
     markdown,
@@ -180,6 +181,7 @@ subject.recorded(
 
     The host cannot load it either. The other files are still linted.
     """,
+    OURS.change({_CODEX_SKILL: Pipe()}, skill(".agents")),
 )
 subject.recorded(
     "limit-exceeded",

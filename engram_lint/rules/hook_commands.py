@@ -53,7 +53,11 @@ def script_missing(setup: Setup) -> Iterator[Defect]:
         path = script.target.path
         # A plugin's relative path means a file of whatever project it is used in.
         unknowable = hook.scope.level == "plugin" and script.target.anchor != "root"
-        from_root = path.replace(hook.scope.base, repository.root, 1) if script.target.anchor != "root" else path
+        from_root = (
+            path.replace(hook.scope.base, repository.checkout_of(hook.scope.base), 1)
+            if script.target.anchor != "root"
+            else path
+        )
         if script.guarded or unknowable or not repository.lacks(path) or repository.is_file(from_root):
             continue
         exits_2 = re.fullmatch(r"python[\d.]*|sh|dash", script.interpreter or "")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engram_lint import secrets
+from engram_lint.facts import Unexpanded
 from engram_lint.hosts.engram import COMMIT_TOOL
 from engram_lint.model import Defect, McpServer, Related, Scope, Setup
 from engram_lint.rules.examples import CLAUDE, CODEX, Evidence, On, codex_config, mcp_json, settings
@@ -75,8 +76,8 @@ def command_has_arguments(setup: Setup) -> Iterator[Defect]:
     "mcp-variable-not-expanded",
     "warning",
     CODEX.edit(
-        codex_config(_NOTES + 'env = { NOTES_TOKEN = "${LANG}" }'),
-        'env = { NOTES_TOKEN = "${LANG}" }',
+        codex_config(_NOTES + 'env = { NOTES_TOKEN = "${NOTES_TOKEN}" }'),
+        'env = { NOTES_TOKEN = "${NOTES_TOKEN}" }',
         'env_vars = ["NOTES_TOKEN"]',
     ),
     CLAUDE.edit(mcp_json(command="notes-mcp", args=["${workspaceFolder}/notes"]), "${workspaceFolder}", "."),
@@ -88,22 +89,26 @@ def not_expanded(setup: Setup) -> Iterator[Defect]:
     ${workspaceFolder} or ${env:NAME}, nor ${CLAUDE_PROJECT_DIR} in a project's file. Devin sends $NAME in a header as
     written. Arguments to a shell or to mcp-remote, which do their own expanding, are not reported.
     """
-    facts = setup.host.mcp
     for server in _running(setup):
-        words = [node.text for node in server.node.elements("args")]
-        expands_itself = any(
-            re.fullmatch(r"-[il]*c|/[cC]|-Command|--command|mcp-remote(?:@.*)?", word) for word in words
-        )
-        for key, (pattern, mend) in facts.unexpanded.items():
-            holder = None if key == "args" and expands_itself else server.node.get(key)
-            patterns = (
-                f"{pattern}|{facts.plugin_only}" if facts.plugin_only and server.scope.level != "plugin" else pattern
-            )
-            for node in holder.strings() if holder else ():
-                if match := re.search(patterns, node.text):
-                    # A default may be a credential.
-                    shown = re.sub(r"(?<=[-=])[^$}]+(?=\})", "...", match[0])
-                    yield Defect(node.part(match[0]), f"{key} holds {quote(shown)}", "passes it on as it is", mend)
+        arguments = (node.text for node in server.node.elements("args"))
+        expands_itself = any(re.fullmatch(r"-[il]*c|/[cC]|-Command|--command|mcp-remote(?:@.*)?", a) for a in arguments)
+        forms = [form for form in setup.host.mcp.unexpanded if not (form.expanded_in_plugins and server.scope.plugin)]
+        for member in server.node.members():
+            for node in () if member.key == "args" and expands_itself else member.strings():
+                yield from _first_unexpanded(node, member.key, forms)
+
+
+def _first_unexpanded(node: Node, key: str, forms: list[Unexpanded]) -> list[Defect]:
+    for form in forms:
+        if key in form.keys and (match := re.search(form.pattern, node.text)):
+            # A default may be a credential.
+            shown = re.sub(r"(?<=[-=])[^$}]+(?=\})", "...", match[0])
+            return [
+                Defect(
+                    node.part(match[0]), f"{key} holds {quote(shown)}", "passes it on as it is", match.expand(form.mend)
+                )
+            ]
+    return []
 
 
 @subject.rule(

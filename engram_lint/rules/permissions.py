@@ -38,10 +38,10 @@ def unknown_tool(setup: Setup) -> Iterator[Defect]:
         name = entry.name
         if name in facts.names or name.startswith("mcp__") or "*" in name or name.lower() in ("all", "inherit"):
             continue
-        place, fault = entry.node.part(name), f"{quote(name)} is not a tool of {setup.host.title}"
+        place, fault = entry.node.part(name), f"there is no tool called {quote(name)}"
         slip = None if name in facts.unverified else tool_slip(name, facts.names, facts.by_role)
         if slip is None:
-            fault = f"{quote(name)} is not known to be a tool name of {setup.host.title}"
+            fault = f"{quote(name)} is not known to be valid in this list"
             yield Defect(place, fault, "may drop it", "Check it against the release that you use", "note")
             continue
         mend = did_you_mean(slip.meant) if slip.meant else f"Its tools include {listed(facts.shown)}"
@@ -107,7 +107,7 @@ def overridden(setup: Setup) -> Iterator[Defect]:
     by_file = defaultdict(list)
     for rule in setup.permissions:
         by_file[rule.node.source].append(rule)
-    for rules in (*by_file.values(), *(skill.permissions for skill in setup.skills if skill.permissions)):
+    for rules in (*by_file.values(), *(each.permissions for each in setup.skills if each.permissions)):
         own = _Blockers(rules)
         for allow in rules:
             if allow.verdict == "allow" and (blocker := own.covering(allow) or project.covering(allow)):

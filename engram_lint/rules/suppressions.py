@@ -14,7 +14,11 @@ subject.recorded(
 
     It suppresses nothing. The form is engram-lint: ignore[rule-id], with an optional reason after it.
     """,
-    OURS.edit(skill(".devin", "# engram-lint: ignore[unknown-agent]\nagent: lawyer"), "-agent]", "-agent-profile]"),
+    OURS.edit(
+        skill(".devin", f"{_COMMENT}# engram-lint: ignore[lawyer]\nagent: lawyer"),
+        "# engram-lint: ignore[lawyer]\n",
+        "",
+    ),
 )
 subject.recorded(
     "unused-suppression",

@@ -109,12 +109,20 @@ def _fill(
     if isinstance(first, Failure) and not first.limit and repair and (edits := repair(text)):
         result = parse(apply_edits(text, edits))
     if isinstance(result, Failure):
-        failure = result._replace(offset=_restore(result.offset, edits))
         # A repair can break a block scalar that was valid; the line that needed the repair is then the one to mend.
         spoiled = any(re.fullmatch(r"[|>][-+\d]*\s*", text[start:end]) for (start, end), _ in edits)
-        if spoiled and isinstance(first, Failure):
-            failure = first
-        document.problem = yaml_errors.explain(whole, *block, failure._replace(offset=block.start + failure.offset))
+        failure = (
+            first if spoiled and isinstance(first, Failure) else result._replace(offset=_restore(result.offset, edits))
+        )
+        problem = yaml_errors.explain(whole, *block, failure._replace(offset=block.start + failure.offset))
+        unix = text.replace("\r\n", "\n")
+        if spoiled:
+            problem = problem._replace(fault=f"{problem.fault}, and a block scalar defeats the usual repair")
+        elif (
+            repair and unix != text and not result.limit and isinstance(parse(apply_edits(unix, repair(unix))), Parsed)
+        ):
+            problem = problem._replace(fault=f"{problem.fault}, and CRLF line ends defeat the usual repair")
+        document.problem = problem
     elif result.data is not None and not isinstance(result.data, dict):
         fault = "the YAML is not a mapping of keys to values"
         mend = "Write each field as `key: value`, with a space after the colon"

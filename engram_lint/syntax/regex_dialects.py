@@ -95,7 +95,8 @@ def matches_any(pattern: str, names: Iterable[str]) -> bool | None:
     if len(pattern) > _LENGTH_LIMIT or repeats > _REPEAT_LIMIT:
         return None
     try:
-        compiled = regex.compile(pattern.replace("\\z", "\\Z"))
+        # Python alone reads {,3} as a repetition.
+        compiled = regex.compile(pattern.replace("\\z", "\\Z").replace("{,", "\\{,"))
         return any(compiled.search(name, timeout=_SECONDS_PER_MATCH) for name in names)
     except (regex.error, TimeoutError, RecursionError, ValueError, KeyError):
         return None

@@ -33,12 +33,14 @@ def name_of(node: Node) -> str:
     if not node.key:
         return "the top level"
     key = node.key if re.fullmatch(r"[\w$.-]{1,60}", node.key) else quote(node.key)
+    if node.document.syntax == "toml" and len(node.path) == 2 and node.path[0] in ("skills", "features"):
+        key = f"{node.path[0]}.{key}"
     return f"an entry of {key}" if isinstance(node.path[-1], int) else key
 
 
 def _described(node: Node) -> str:
     if node.value is None:
-        return "empty"
+        return "null" if node.document.syntax == "json" else "empty"
     if isinstance(node.value, dict | list):
         return "a mapping" if isinstance(node.value, dict) else "a list"
     hidden = not SENSITIVE_KEYS.isdisjoint(node.path)
@@ -98,6 +100,8 @@ def _missing(node: Node, key: str) -> Wording:
         if near_miss(member.key, [key]):
             fix = edits.rename_key(member, key, safe=member.key.lower() == key.lower())
             return Wording("missing-key", member.key_place, f"{quote(member.key)} is not {key}", did_you_mean(key), fix)
+    if node.get("<<", key):
+        return Wording("missing-key", node.key_place, f"{key} comes only through a << merge", "Write it out")
     owner = f"{name_of(node)} has no {key}" if node.path else f"there is no {key}"
     return Wording("missing-key", node.key_place, owner, "Add it")
 
@@ -108,7 +112,8 @@ def _wrong_type(node: Node, schema: dict[str, Any]) -> Wording:
     shown = [kind for kind in types if kind != "null" and ("string" not in types or kind not in ("number", "boolean"))]
     expected = listed((_TYPES[kind] for kind in shown), "or")
     fault = f"{name_of(node)} is {_described(node)}, but must be {expected}"
-    mend, fix = _conversion(node, shown)
+    holds_mappings = schema.get("items", {}).get("type") == "object"
+    mend, fix = (None, None) if holds_mappings and isinstance(node.value, str) else _conversion(node, shown)
     return Wording("invalid-value", node.place, fault, mend or f"Write {schema.get('title', expected)}", fix)
 
 
@@ -141,7 +146,7 @@ def _conversion(node: Node, types: list[str]) -> tuple[str | None, Fix | None]:
 
 
 def _not_a_choice(node: Node, choices: list[Any]) -> Wording:
-    names = [choice for choice in choices if isinstance(choice, str)]
+    names = [choice for choice in choices if isinstance(choice, str) and not choice.isupper()]
     fault = f"{name_of(node)} is {quote(node.text) if isinstance(node.value, str) else _described(node)}"
     if isinstance(node.value, str) and (meant := closest(node.value, names)):
         fix = edits.set_value(node, meant, safe=folded(meant) == folded(node.value) and node.key == "type")

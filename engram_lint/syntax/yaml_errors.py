@@ -37,7 +37,8 @@ def explain(text: str, start: int, end: int, failure: Failure) -> Problem:
         if diagnosis := _diagnose(key, text[span.start : span.end]):
             index, fault = diagnosis
             at = Span(span.start + index, span.start + index + 1)
-            return Problem(Obstacle.SYNTAX, at, fault, _QUOTE_IT, _quoting(key, span, text[span.start : span.end]))
+            mend = "Escape the inner quotes, or use the other kind" if text[span.start] in "\"'" else _QUOTE_IT
+            return Problem(Obstacle.SYNTAX, at, fault, mend, _quoting(key, span, text[span.start : span.end]))
     return Problem(Obstacle.SYNTAX, here, *cause or ("this is not valid YAML", "Check the indentation and the quotes"))
 
 

@@ -92,7 +92,8 @@ def _listing(listing: Listing) -> View:
 
 def tokens_of(setup: Setup, folder: str, count: Callable[[str], int]) -> View:
     """What a session in the folder always carries, and what it loads only when it needs it."""
-    kept = {link.source: link.kept for link in setup.chains if is_within(folder, link.folder)}
+    nearest = max((session for session in setup.sessions if is_within(folder, session)), key=len, default="")
+    kept = {link.source: link.kept for link in setup.sessions.get(nearest) or ()}
     always = {"instructions": 0, "skill_listing": 0, "hook_output": 0}
     on_demand = {"instructions": 0, "skills": 0, "profiles": 0}
     for source, scope, limit in setup.instructions:

@@ -1,6 +1,6 @@
 """Claude Code's names and limits, as observed on the binary or documented."""
 
-from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts
+from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts, Unexpanded
 from engram_lint.syntax.regex_dialects import Dialect
 
 SKILL_BYTES = 1_000_000
@@ -28,11 +28,8 @@ _BY_ROLE = {role: role.title() for role in ("read", "edit", "write", "grep", "gl
 }
 _NO_MODEL = ("prompt", "agent")
 _LOCAL_ONLY = (*_NO_MODEL, "http")
-_OTHER_SYNTAX = (
-    r"\$\{(?:env:|input:|workspace(?:Folder|Root)|userHome|\w+[-:]?[=?+]|\w+-)[^{}]{0,80}\}"
-    r"|\$\{\w+:-\$\{\w+\}\}|(?<![\w$])\$[A-Z_][A-Z\d_]+\b"
-)
-_EXPANSION_MEND = "Only ${NAME} and ${NAME:-default} are expanded, and a relative path starts at the project"
+_EXPANDED_KEYS = ("command", "args", "env", "url", "headers")
+_OTHER_SYNTAX = r"\$\{(?:input:|userHome|\w+:?[=?+]|\w+-)[^{}]{0,80}\}|\$\{\w+:-\$\{\w+\}\}"
 
 
 def _events(names: str, event: Event) -> dict[str, Event]:
@@ -64,7 +61,7 @@ HOST = Host(
             "ignores it and runs the skill inline",
             "Add context: fork",
         ),
-        skill_clash_effect="gives the name to only one of them",
+        skill_clash_effect="gives the name to one of them only, to a skill before a command",
         profile_clash_effect="loads only one of them",
         model_aliases=("sonnet", "opus", "haiku", "fable", "inherit"),
         passes_models_on=True,
@@ -104,11 +101,21 @@ HOST = Host(
         relative_path_effect="does not find it once the model has changed directory",
     ),
     McpFacts(
-        unexpanded={
-            **dict.fromkeys(("command", "args"), (rf"{_OTHER_SYNTAX}|^~(?=/)", _EXPANSION_MEND)),
-            **dict.fromkeys(("env", "url", "headers"), (_OTHER_SYNTAX, _EXPANSION_MEND)),
-        },
-        plugin_only=r"\$\{CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}",
+        unexpanded=(
+            Unexpanded(
+                _EXPANDED_KEYS, r"\$\{(?:workspaceFolder|workspaceRoot)\}", "Write a path from the project's folder"
+            ),
+            Unexpanded(
+                _EXPANDED_KEYS, r"\$\{CLAUDE_PROJECT_DIR\}", "It is unset here: write ${CLAUDE_PROJECT_DIR:-.}", True
+            ),
+            Unexpanded(
+                _EXPANDED_KEYS, r"\$\{CLAUDE_PLUGIN_(?:ROOT|DATA)\}", "Only plugins have it: write a path", True
+            ),
+            Unexpanded(_EXPANDED_KEYS, r"\$\{env:(\w+)\}", r"Write ${\1}"),
+            Unexpanded(_EXPANDED_KEYS, r"(?<![\w$])\$([A-Z_][A-Z\d_]+)\b", r"Write ${\1}"),
+            Unexpanded(_EXPANDED_KEYS, _OTHER_SYNTAX, "Write ${NAME} or ${NAME:-default}, without nesting"),
+            Unexpanded(("command", "args"), r"^~(?=/)", "Write ${HOME}"),
+        ),
         plugin_prefix="plugin_{}_",
         credential_mend="write ${NAME} in its place",
         spawns_directly=True,

@@ -10,6 +10,9 @@ from engram_lint.syntax.frontmatter import Frontmatter, FrontmatterDialect, read
 from engram_lint.syntax.yaml_errors import double_quoted
 from engram_lint.syntax.yaml_events import Failure, Parsed, parse_yaml
 
+# With CRLF line ends, one such value and nothing in the block is repaired.
+_BEYOND_REPAIR_WITH_CRLF = r"""\s#|^["'|>!&]|^\[.*[^\]]$|^\{[^}]*$"""
+
 
 def _parse(text: str) -> Parsed | Failure:
     """libyaml's verdict, less the points on which Claude Code's parser is known to differ."""
@@ -28,7 +31,9 @@ def _repair(text: str) -> list[Edit]:
         value = line[1]
         if value is None:
             repairs.append(Edit(Span(*line.span()), "  " * len(line[0])))
-        elif re.search(r"[{}\[\]*&#!|>%@`]|: ", value) and not _is_left_alone(value):
+        elif re.search(r"[{}\[\]*&#!|>%@`]|: |^,", value) and not _is_left_alone(value):
+            if text.startswith("\r", line.end()) and re.search(_BEYOND_REPAIR_WITH_CRLF, value.rstrip()):
+                return []
             repairs.append(Edit(Span(*line.span(1)), double_quoted(value)))
     return repairs
 

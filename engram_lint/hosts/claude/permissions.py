@@ -16,6 +16,8 @@ Entry = tuple[Node, str]
 RULE = re.compile(r"(?s)([\w*.-]+)(?:\((.*)\))?")
 
 _LOSS = {"allow": "approves nothing with it", "ask": "asks nothing for it", "deny": "denies nothing with it"}
+_VERBS = {"allow": "approves", "deny": "denies", "grant": "grants"}
+_WIDER = "permission-wider-than-written"
 _CONSULTED_INSTEAD = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
 _TOOLS_BY_PATH_RULE = {"Edit": ("Edit", "Write", "NotebookEdit"), "Read": ("Read",)}
 
@@ -26,6 +28,7 @@ class _Flaw(NamedTuple):
     meant: str | None = None
     effect: str | None = None
     severity: Severity | None = None
+    rule: str = "invalid-permission-rule"
 
 
 def split_list(node: Node | None) -> list[Entry]:
@@ -54,12 +57,12 @@ def without_split_patterns(loader: Loader, entries: list[Entry], use: str) -> li
             continue
         tool = kept[-1][1]
         written = f"{tool} {text}"
-        effect = f"{dict(allow='approves', deny='denies').get(use, 'grants')} all of {tool}"
+        effect = f"{_VERBS[use]} all of {tool}"
         fix = edits.replace_part(node, written, tool + text, safe=False)
         defect = Defect(
             node.part(written), f"a space splits {quote(written)} in two", effect, "Remove the space", fix=fix
         )
-        loader.record("permission-wider-than-written", defect)
+        loader.record(_WIDER, defect)
     return kept
 
 
@@ -73,7 +76,7 @@ def read_rules(loader: Loader, entries: list[Entry], verdict: Verdict, scope: Sc
             fix = edits.replace_part(node, text, flaw.meant, safe=False) if flaw.meant else None
             effect = flaw.effect or _LOSS[verdict]
             defect = Defect(node.part(text), f"{quote(text)} {flaw.fault}", effect, flaw.mend, flaw.severity, fix)
-            loader.record("permission-wider-than-written" if flaw.effect else "invalid-permission-rule", defect)
+            loader.record(flaw.rule, defect)
         elif parts:
             loader.setup.tool_names.append(ToolName(node, parts[1], verdict, scope, names))
             yield _permission(Permission(node, text, verdict, scope), parts[1], parts[2])
@@ -106,7 +109,7 @@ def _flaw_in(tool: str, specifier: str | None, verdict: Verdict, beside: frozens
         return _Flaw("uses :*, which only Bash takes", "Write a path pattern, such as src/**")
     if tool == "WebFetch" and not re.match(r"\w+:(?!//)|\*$", specifier):
         meant = f"WebFetch(domain:{re.sub(r'^[a-z]+://|/.*', '', specifier)})"
-        return _Flaw("does not start with domain:", did_you_mean(meant), meant)
+        return _Flaw("lacks the domain: prefix", did_you_mean(meant), meant)
     if tool == "WebSearch" and specifier != "*" and re.search(r"[*?]", specifier):
         return _Flaw("has a wildcard, which WebSearch does not take", "Write WebSearch alone")
     return _flaw_in_command(specifier, verdict) if tool == "Bash" else None
@@ -117,7 +120,8 @@ def _flaw_in_command(command: str, verdict: Verdict) -> _Flaw | None:
         meant = f"Bash({command.removeprefix('command:')})"
         return _Flaw("names the parameter command", did_you_mean(meant), meant)
     if re.search(r"\*,\s*\w", command):
-        return _Flaw("is one pattern, not a list of commands", "Write one Bash(...) for each command")
+        effect = "does not apply it to the commands after the comma"
+        return _Flaw("is one pattern, not a list", "Write one Bash(...) for each command", effect=effect)
     if re.match(r"[\w./-]+(?: [\w./-]+)*:\* ", command):
         return _Flaw("has :* before its end, where the colon is literal", "Write a space and * instead")
     if command.endswith(":*") and "*" in command[:-2]:
@@ -125,7 +129,7 @@ def _flaw_in_command(command: str, verdict: Verdict) -> _Flaw | None:
         return _Flaw("ends in :*, which makes the other * literal", did_you_mean(meant), meant)
     if verdict == "allow" and re.match(r"git \* [a-z]", command):
         effect = "also approves any options put there, such as -c, which runs programs"
-        return _Flaw("has * before the subcommand", "Name the subcommand first", effect=effect, severity="warning")
+        return _Flaw("has * before the subcommand", "Name the subcommand first", None, effect, "warning", _WIDER)
     return None
 
 

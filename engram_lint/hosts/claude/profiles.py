@@ -37,9 +37,9 @@ def load_file(loader: Loader, path: str, scope: Scope, groups: list[str]) -> Non
     document, loaded = read_fields(loader, loader.open(path), loss, facts.MARKDOWN_BYTES, voids=not scope.plugin)
     fields, stem = document.root, posixpath.basename(path).removesuffix(".md")
     # A file with none of a subagent's fields is documentation.
-    if loaded and not document.problem and not any(map(fields.get, ("name", "description", "tools", "model"))):
-        if not document.source.withheld:
-            return
+    was_read = loaded and not document.problem and not document.source.withheld
+    if was_read and not any(map(fields.get, ("name", "description", "tools", "model"))):
+        return
     name = fields.text_at("name") or stem
     profile = Profile(":".join([scope.plugin, *groups, name]) if scope.plugin else name, scope, fields, loaded, stem)
     loader.setup.profiles.append(profile)
@@ -83,7 +83,12 @@ def _read_tools(loader: Loader, profile: Profile, fields: Node, scope: Scope) ->
     profile.tools, profile.restriction = frozenset(_names(loader, tools, scope, grants=True)), tools
     if not profile.tools:
         mend = "List its tools, or remove the key to give it all"
-        defect = Defect(tools.key_place, "tools names no tool", "runs the subagent with no tools at all", mend)
+        defect = Defect(
+            tools.key_place,
+            "tools is " + ("neither text nor a list" if tools.value else "empty"),
+            "runs the subagent with no tools at all",
+            mend,
+        )
         loader.record("profile-has-no-tools", defect)
     elif profile.tools <= {"all", "inherit", "All"}:
         defect = Defect(

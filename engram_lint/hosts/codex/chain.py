@@ -54,10 +54,8 @@ class _ChainBuilder:
         self.files: dict[tuple[str, tuple[str, ...]], Source | None] = {}
 
     def build(self, session: str) -> None:
-        folders = lineage(session, self.repository.root)
         # A nested checkout starts a chain of its own.
-        start = max((i for i, folder in enumerate(folders) if ".git" in self.repository.entries(folder)), default=0)
-        top = folders[start]
+        top = self.repository.checkout_of(session)
         limit_node = self.layers.setting(session, "project_doc_max_bytes", top=top)
         if limit_node and (type(limit_node.value) is not int or limit_node.value < 0):
             return
@@ -65,7 +63,7 @@ class _ChainBuilder:
         fallbacks = [node.text.strip() for node in fallback_node.elements()] if fallback_node else []
         settings = _Settings(limit_node.value if limit_node else CHAIN_BYTES, (*_NAMES, *fallbacks))
         above = None
-        for folder in folders[start:]:
+        for folder in lineage(session, top):
             if (folder, settings) not in self.chains:
                 if source := self.file_of(folder, settings.names):
                     spent, total = (above.spent, above.total) if above else (0, 0)
@@ -79,6 +77,7 @@ class _ChainBuilder:
                     self.loader.setup.chains.append(above)
                 self.chains[folder, settings] = above
             above = self.chains[folder, settings]
+        self.loader.setup.sessions[session] = above
 
     def file_of(self, folder: str, names: tuple[str, ...]) -> Source | None:
         if (folder, names) not in self.files:

@@ -69,7 +69,7 @@ def _load_layer(loader: Loader, root: Node, scope: Scope, home: str) -> None:
         fatal = node.path[0] == "features" and not isinstance(node.value, bool)
         fault = f"{node.key} comes after a table's header, so it belongs to that table"
         defect = Defect(node.key_place, fault, FATAL if fatal else "ignores it", "Move it above the first header")
-        loader.record("ignored-key", defect, voids=fatal)
+        loader.record("invalid-value" if fatal else "ignored-key", defect, voids=fatal)
     checked = loader.check(
         root,
         "codex/config",

@@ -1,6 +1,6 @@
 """Codex's names and limits, as observed on the binary."""
 
-from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts
+from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts, Unexpanded
 from engram_lint.syntax.regex_dialects import Dialect
 
 CHAIN_BYTES = 32_768
@@ -69,13 +69,16 @@ HOST = Host(
         output_tokens=2_500,
     ),
     McpFacts(
-        unexpanded={
-            "command": (f"{_VARIABLE}|{_HOME}", "Write a program on PATH, or its full path"),
-            "args": (f"{_VARIABLE}|{_HOME}", "Write the value itself, or start the server through sh -c"),
-            "env": (_VARIABLE, "Pass the variable on with env_vars"),
-            "url": (_VARIABLE, "Write the address itself"),
-            "http_headers": (_VARIABLE, "Use env_http_headers or bearer_token_env_var"),
-        },
+        unexpanded=(
+            Unexpanded(
+                ("command", "args"), r"\$\{?(?:CLAUDE_)?PLUGIN_ROOT\}?", 'Write a relative path, with cwd set to "."'
+            ),
+            Unexpanded(("command",), f"{_VARIABLE}|{_HOME}", "Write a program on PATH, or its full path"),
+            Unexpanded(("args",), f"{_VARIABLE}|{_HOME}", "Write the value itself, or start the server through sh -c"),
+            Unexpanded(("env",), _VARIABLE, "Pass the variable on with env_vars"),
+            Unexpanded(("url",), _VARIABLE, "Write the address itself"),
+            Unexpanded(("http_headers",), _VARIABLE, "Use env_http_headers or bearer_token_env_var"),
+        ),
         default_approval="auto",
         credential_mend="name a variable in env_vars or bearer_token_env_var",
         spawns_directly=True,

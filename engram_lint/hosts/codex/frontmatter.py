@@ -5,7 +5,19 @@ import re
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit
 from engram_lint.syntax.frontmatter import FrontmatterDialect
-from engram_lint.syntax.yaml_events import Failure, parse_yaml
+from engram_lint.syntax.yaml_events import Failure, Parsed, parse_yaml
+
+
+def _parse(text: str) -> Parsed | Failure:
+    """Codex reads straight into typed fields, so a one-line `{a: b}` where text belongs sets off the repair too."""
+    result = parse_yaml(text)
+    if isinstance(result, Parsed) and isinstance(result.data, dict):
+        for key in ("name", "description"):
+            if isinstance(result.data.get(key), dict | list):
+                start, end = result.layout.locations[key,].value
+                if re.fullmatch(r"[\[{].*:\s.*", text[start:end]):
+                    return Failure(start, "flow collection")
+    return result
 
 
 def _repair(text: str) -> list[Edit]:
@@ -32,6 +44,7 @@ def _repair(text: str) -> list[Edit]:
 FRONTMATTER = FrontmatterDialect(
     re.compile(r"[^\S\n]*+---[^\S\n]*+\n((?:.*+\n)*?)[^\S\n]*+---[^\S\n]*+(?:\n|\Z)"),
     _repair,
+    _parse,
     strict_utf8=True,
     bom=False,
 )

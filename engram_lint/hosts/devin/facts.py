@@ -1,6 +1,6 @@
 """Devin CLI's names and limits, from its documentation and from runs that others have published."""
 
-from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts
+from engram_lint.facts import Event, HookFacts, Host, McpFacts, SkillFacts, Subject, ToolFacts, Unexpanded
 from engram_lint.syntax.frontmatter import TOLERANT
 from engram_lint.syntax.json_file import JsonDialect
 
@@ -70,7 +70,10 @@ HOST = Host(
         plugin_variables=("DEVIN_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),
     ),
     McpFacts(
-        unexpanded={"headers": (r"\$[A-Z_][A-Z\d_]+\b|(?<!\$)\{env:\w+\}", "Write it as ${NAME}")},
+        unexpanded=(
+            Unexpanded(("headers",), r"\$([A-Z_][A-Z\d_]+)\b", r"Write ${\1}"),
+            Unexpanded(("headers",), r"(?<!\$)\{env:(\w+)\}", r"Write ${env:\1}"),
+        ),
         credential_mend="write ${NAME} in its place",
     ),
 )
