@@ -1,6 +1,7 @@
 import contextlib
 import gc
 import itertools
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -14,6 +15,11 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def real_home():
+    return Path.home()
 
 
 @pytest.fixture(autouse=True)

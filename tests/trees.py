@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import engram_lint
 from engram_lint.rules.examples import Link, Pipe, Script, text_of
 
@@ -58,6 +60,11 @@ def brief(findings):
 
 def rules(findings):
     return [finding.rule for finding in findings]
+
+
+def unavailable(reason):
+    """Skip a test that needs something from outside, except in CI."""
+    (pytest.fail if os.environ.get("ENGRAM_LINT_NO_SKIPS") else pytest.skip)(reason)
 
 
 def run(root, *arguments, environment=None, **options):

@@ -62,7 +62,9 @@ def _judge_tool(host: Host, branch: str, exact: bool) -> Matching:
         mend = "Match the tool alone, and test its input in the hook"
         return Matching("dead", "it is tested against the tool's name alone, not its input", mend)
     # What the branch demands for certain: its text without classes, groups and optional characters.
-    demanded = branch if exact else re.sub(r"\[[^\]]*\]|\(.*\)|\\[A-Za-z](?:\{\w*\})?|\{\d[\d,]*\}|\\?.[*?]", "", branch)
+    demanded = (
+        branch if exact else re.sub(r"\[[^\]]*\]|\(.*\)|\\[A-Za-z](?:\{\w*\})?|\{\d[\d,]*\}|\\?.[*?]", "", branch)
+    )
     if odd := re.search(r"""[\s,"'=/:]|\\\.""", demanded):
         words = re.findall(r"[^\s,]+", branch)
         joined = "|".join(words) if all(word in tools.hook_names for word in words) else None

@@ -53,9 +53,6 @@ class Server(LanguageServer):
 
     def changed(self, uri: str) -> None:
         if path := path_of(uri):
-            if uri in self.workspace.text_documents:
-                self.state.buffers[path], self.uris[path] = self.workspace.get_text_document(uri).source, uri
-                self.awaited.add(uri)
             self.state.touch(path)
             if self.timer:
                 self.timer.cancel()
@@ -122,7 +119,8 @@ def initialized(server: Server, _: types.InitializedParams) -> None:
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
         watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(types.RegistrationParams([watch]))
-    for uri in server.workspace.folders or filter(None, [server.workspace.root_uri]):
+    folders = [folder.uri for folder in server.workspace.folders.values()]
+    for uri in folders or filter(None, [server.workspace.root_uri]):
         server.changed(uri)
 
 
@@ -130,7 +128,11 @@ def edited(
     server: Server,
     params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams | types.DidSaveTextDocumentParams,
 ) -> None:
-    server.changed(params.text_document.uri)
+    uri = params.text_document.uri
+    if path := path_of(uri):
+        server.state.buffers[path], server.uris[path] = server.workspace.get_text_document(uri).source, uri
+        server.awaited.add(uri)
+        server.changed(uri)
 
 
 def closed(server: Server, params: types.DidCloseTextDocumentParams) -> None:

@@ -11,13 +11,22 @@ from engram_lint.diagnostic import Diagnostic
 from engram_lint.finding import Finding, RelatedPlace
 from engram_lint.reports import rule_docs
 from engram_lint.rules import RULES
+from engram_lint.secrets import mask_tokens
 from engram_lint.version import __version__
 from engram_lint.wording import printable
 
 
 def dump(value: Any) -> str:
     # A CI runner acts on "##[" anywhere in a line.
-    return json.dumps(value, indent=2).replace("##[", "#\\u0023[") + "\n"
+    return json.dumps(_masked(value), indent=2).replace("##[", "#\\u0023[") + "\n"
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_masked(key): _masked(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_masked, value))
+    return mask_tokens(value) if isinstance(value, str) else value
 
 
 def as_json(diagnostics: list[Diagnostic]) -> str:
@@ -27,7 +36,7 @@ def as_json(diagnostics: list[Diagnostic]) -> str:
 def as_github(diagnostics: list[Diagnostic]) -> str:
     lines = []
     for finding in (diagnostic.finding() for diagnostic in diagnostics):
-        path = printable(finding.path).replace("%", "%25").replace(":", "%3A").replace(",", "%2C")
+        path = printable(mask_tokens(finding.path)).replace("%", "%25").replace(":", "%3A").replace(",", "%2C")
         # GitHub takes columns only for a place on one line.
         columns = f",col={finding.column},endColumn={finding.end_column}" if finding.line == finding.end_line else ""
         properties = f"file={path},line={finding.line},endLine={finding.end_line}{columns},title={finding.rule}"

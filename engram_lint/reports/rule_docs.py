@@ -90,8 +90,8 @@ def reference() -> str:
     """The whole of docs/rules.md."""
     parts = [
         "# Rules\n\n"
-        "Generated from the rules by `python -m engram_lint.reports.rule_docs > docs/rules.md`. A rule's severity is that\n"
-        "of its usual finding; the text says where one is graded otherwise. [Evidence](evidence.md) explains the marks.\n",
+        "Generated from the rules by `python docs/generate.py`. A rule's severity is that of its usual finding; the\n"
+        "text says where one is graded otherwise. [Evidence](evidence.md) explains the marks.\n",
         "| Subject | Rules |\n|---|---|\n"
         + "".join(f"| {s.title} | {', '.join(f'[{rule.id}](#{rule.id})' for rule in s.rules)} |\n" for s in SUBJECTS),
     ]
@@ -99,7 +99,3 @@ def reference() -> str:
         parts.append(f"## {subject.title}\n")
         parts += [f"### {rule.id}\n\n{as_markdown(rule, with_examples=True)}" for rule in subject.rules]
     return "\n".join(parts)
-
-
-if __name__ == "__main__":
-    print(reference(), end="")

@@ -45,7 +45,7 @@ def text_of(content: Content) -> str:
         case Repeated(line, times, before, after):
             return before + line * times + after
         case Json(value):
-            return json.dumps(value, indent=2) + "\n"
+            return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
         case Script(text) | Link(text) | Pipe(text):
             return text
     return content

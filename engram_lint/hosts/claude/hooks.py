@@ -38,6 +38,12 @@ def check(loader: Loader, holder: Node, loss: str, *, top_level_events: bool = F
         )
         loader.record("hook-wrong-nesting", defect, voids=True)
         return VOID
+    for member in events.members():
+        if member.key not in loader.host.hooks.events and member.elements("hooks"):
+            fault = f"{quote(member.key)} is no event, and holds a group of hooks"
+            mend = "Put the group in a list, under an event"
+            loader.record("hook-wrong-nesting", Defect(member.key_place, fault, loss, mend), voids=True)
+            return VOID
     hooks.check_event_names(loader, events, loss)
     return checked | loader.check(holder, "claude/hooks", loss)
 

@@ -110,7 +110,7 @@ def _report_strays(loader: Loader) -> None:
     for_devin = survey.uses("devin") and not setup.in_use
     paths = [path for name in _NEAR_NAMES for path in repository.files_named(name)] if not for_devin else []
     paths = [path for path in paths if not survey.is_specimen(path) and not survey.is_bundled(path)]
-    paths = [path for path in paths if _is_package(loader, posixpath.dirname(path))]
+    paths = [path for path in paths if not path.endswith("/AGENTS.md") and _is_package(loader, posixpath.dirname(path))]
     paths += [f"{home}/AGENTS.md" for name in (".codex", ".agents") for _, home in survey.homes(name)]
     for path in paths:
         folder, name = posixpath.split(path)

@@ -38,6 +38,9 @@ def load(loader: Loader, layers: Layers) -> None:
 def load_root(loader: Loader, root: str, scope: Scope) -> None:
     repository = loader.repository
     for path in skill_files(loader, root, Depths(0, 6)):
+        # A link may lead to a skill that is loaded already.
+        if repository.read(path) in loader.setup.standing:
+            continue
         hidden = re.search(r"/(\.[^/]+)/", path[len(root) :])
         if hidden:
             # Codex keeps its bundled skills in .system, and authors hide drafts on purpose.
@@ -47,7 +50,7 @@ def load_root(loader: Loader, root: str, scope: Scope) -> None:
         elif repository.is_link(path) and repository.is_file(path):
             mend = "Link the skill's folder instead, or copy the file"
             loader.stray(path, "SKILL.md is itself a link", mend, effect="does not find this skill")
-        elif repository.read(path) not in loader.setup.standing:
+        else:
             for_devin = "/.agents/" in root and not loader.setup.in_use and has_own_keys(repository.read(path))
             load_skill(loader, path, scope, Standing.GUEST if for_devin else Standing.OWN)
 

@@ -1,0 +1,74 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from engram_lint.rules.examples import mcp_json, skill
+
+from .trees import write
+
+FILE = ".engram-lint-baseline.json"
+TOKEN = "ghp_" + "0123456789ab" * 3
+OLD = skill(".claude", "allowed-tools: [exec]") | {"AGENTS.md": "x" * 33_000} | mcp_json(command="s", env={"T": TOKEN})
+
+# Written by format 1. Every later release must go on applying it.
+FORMAT_1 = Path(__file__).with_name("baseline_format_1.json").read_text()
+
+
+@pytest.fixture
+def recorded(repo, cli):
+    root = repo(OLD)
+    assert cli(root, "--write-baseline").code == 0
+    return root
+
+
+def test_format_1_is_written_and_applied(recorded, cli):
+    assert (recorded / FILE).read_text() == FORMAT_1
+    code, out, err = cli(recorded)
+    assert (code, out, "3 in the baseline" in err) == (0, "", True)
+    assert cli(recorded / ".claude").code == 0
+    assert len(cli(recorded, "--no-baseline").out.splitlines()) == 3
+
+
+def test_it_survives_shifted_lines_and_a_chain_that_shrinks(recorded, cli):
+    write(
+        recorded, skill(".claude", "name: a\nallowed-tools:\n  - Read\n  - exec") | {"AGENTS.md": "\n" + "y" * 32_900}
+    )
+    assert cli(recorded).code == 0
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        skill(".claude", "allowed-tools: [exec, exec]"),
+        skill(".claude", "allowed-tools: [shell]"),
+        skill(".claude", "allowed-tools: [exec]", name="other"),
+        {"AGENTS.md": "x" * 33_001},
+    ],
+)
+def test_a_new_or_grown_fault_is_reported(recorded, cli, change):
+    assert len(cli(write(recorded, change)).out.splitlines()) == 1
+
+
+def test_stale_entries_are_counted_only_where_the_run_looked(recorded, cli):
+    write(recorded, {"AGENTS.md": None})
+    assert "1 stale" in cli(recorded).err
+    assert "stale" not in cli(recorded, ".claude").err + cli(recorded, "--select", "unknown-tool").err
+
+
+def test_writing_for_one_path_keeps_the_other_entries(recorded, cli):
+    cli(write(recorded, skill(".claude")), "--write-baseline", ".claude")
+    assert [entry["path"] for entry in json.loads((recorded / FILE).read_text())["findings"]] == [
+        ".mcp.json",
+        "AGENTS.md",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "<<<<<<< HEAD", "[]", '{"version": 2}', '{"version": 1, "findings": [{"path": 1}]}']
+)
+@pytest.mark.parametrize("arguments", [[], ["--write-baseline"]])
+def test_a_damaged_or_newer_file_exits_2_and_is_left_alone(repo, cli, text, arguments):
+    root = repo(OLD | {FILE: text})
+    code, _, err = cli(root, *arguments)
+    assert (code, FILE in err, (root / FILE).read_text()) == (2, True, text)

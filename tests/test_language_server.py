@@ -1,0 +1,88 @@
+"""The language server, through a real client."""
+
+import asyncio
+
+import pytest
+import pytest_lsp
+from lsprotocol import types
+from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+
+from engram_lint.rules.examples import markdown, profile, skill
+
+from .trees import COMMAND, checkout
+
+SKILL = ".devin/skills/audit/SKILL.md"
+
+
+@pytest.fixture
+def root(tmp_path):
+    return checkout(tmp_path.resolve() / "mon dépôt", skill(".devin", "agent: reviewer") | profile(".devin"))
+
+
+@pytest_lsp.fixture(config=ClientServerConfig(server_command=[*COMMAND, "lsp"]))
+async def client(lsp_client: LanguageClient, root):
+    lsp_client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
+    capabilities = client_capabilities("visual-studio-code")
+    await lsp_client.initialize_session(types.InitializeParams(capabilities, root_uri=root.as_uri()))
+    yield
+    await lsp_client.shutdown_session()
+
+
+async def diagnostics(client, uri):
+    client.diagnostics.pop(uri, None)
+    while uri not in client.diagnostics:
+        await asyncio.wait_for(client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS), 30)
+    return list(client.diagnostics[uri])
+
+
+async def opened(client, root, text):
+    uri = (root / SKILL).as_uri()
+    client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "markdown", 1, text)))
+    return types.TextDocumentIdentifier(uri), await diagnostics(client, uri)
+
+
+async def test_unsaved_text_is_checked_with_ranges_in_utf_16(client, root):
+    document, (found,) = await opened(client, root, markdown('{name: "🎉", agent: lawyer}'))
+    assert (found.code, found.range) == (
+        "unknown-agent-profile",
+        types.Range(types.Position(1, 20), types.Position(1, 26)),
+    )
+    change = types.TextDocumentContentChangeWholeDocument(markdown("agent: reviewer"))
+    client.text_document_did_change(
+        types.DidChangeTextDocumentParams(types.VersionedTextDocumentIdentifier(2, document.uri), [change])
+    )
+    assert await diagnostics(client, document.uri) == []
+
+
+async def test_closing_without_saving_drops_the_findings(client, root):
+    document, _ = await opened(client, root, markdown("agent: lawyer"))
+    client.text_document_did_close(types.DidCloseTextDocumentParams(document))
+    assert await diagnostics(client, document.uri) == []
+
+
+async def test_deleting_a_profile_marks_the_skill_that_names_it(client, root):
+    document, before = await opened(client, root, (root / SKILL).read_text())
+    (deleted := root / ".devin/agents/reviewer.md").unlink()
+    event = types.FileEvent(deleted.as_uri(), types.FileChangeType.Deleted)
+    client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+    assert (before, [found.code for found in await diagnostics(client, document.uri)]) == (
+        [],
+        ["unknown-agent-profile"],
+    )
+
+
+async def test_quick_fix_and_hover(client, root):
+    document, (found,) = await opened(client, root, markdown("agent: reveiwer"))
+    (action,) = await client.text_document_code_action_async(
+        types.CodeActionParams(document, found.range, types.CodeActionContext([found]))
+    )
+    assert list(action.edit.changes[document.uri]) == [types.TextEdit(found.range, "reviewer")]
+    hover = await client.text_document_hover_async(types.HoverParams(document, found.range.start))
+    assert "names no built-in or custom profile" in hover.contents.value
+    assert await client.text_document_hover_async(types.HoverParams(document, types.Position(3, 0))) is None
+
+
+async def test_go_to_definition_from_agent(client, root):
+    document, _ = await opened(client, root, markdown("agent: reviewer"))
+    (location,) = await client.text_document_definition_async(types.DefinitionParams(document, types.Position(1, 9)))
+    assert (location.uri, location.range.start.line) == ((root / ".devin/agents/reviewer.md").as_uri(), 1)
