@@ -1,3 +1,3 @@
-from engram_lint.cli import main
+from engram_lint.cli import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -1,6 +1,7 @@
 """The command line. Exit 0: clean; 1: findings; 2: could not lint."""
 
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -11,6 +12,16 @@ from engram_lint.wording import printable
 
 # Each is a module of commands/, imported only when it is asked for.
 _COMMANDS = ("explain", "inspect", "budget", "lsp")
+
+
+def run() -> int:
+    """The entry point of the process."""
+    # Nearly all that a one-shot command builds lives until it ends, so looking for garbage is wasted, even at exit.
+    if sys.argv[1:2] != ["lsp"]:
+        gc.disable()
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(arguments: list[str] | None = None) -> int:

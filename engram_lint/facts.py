@@ -1,21 +1,21 @@
 """The shape of what is known about a host. The values are in hosts/; rules read them and never ask which host it is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum
+from types import MappingProxyType
+from typing import NamedTuple
 
 from engram_lint.syntax.regex_dialects import Dialect
 
 
-@dataclass(frozen=True)
-class ToolFacts:
+class ToolFacts(NamedTuple):
     # Valid in tool lists and permission rules.
     names: tuple[str, ...] = ()
     # What hook matchers are tested against.
     hook_names: tuple[str, ...] = ()
     # The host's tool for each role in hosts/vocabulary.py, in lists and in matchers.
-    by_role: Mapping[str, str] = field(default_factory=dict)
-    hook_by_role: Mapping[str, str] = field(default_factory=dict)
+    by_role: Mapping[str, str] = MappingProxyType({})
+    hook_by_role: Mapping[str, str] = MappingProxyType({})
     # Names that earlier releases had.
     retired: tuple[str, ...] = ()
     # Names whose effect in a list no source settles.
@@ -27,8 +27,7 @@ class ToolFacts:
     shown: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class SkillFacts:
+class SkillFacts(NamedTuple):
     sigil: str = "/"
     # What the host does with `allowed-tools` on a skill.
     tool_list_effect: str = "only skips prompts"
@@ -67,8 +66,7 @@ class Subject(Enum):
     NOTHING = "nothing"
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     subject: Subject | tuple[str, ...] = Subject.OPEN
     # Handler types that load here but never run.
     unsupported: tuple[str, ...] = ()
@@ -80,9 +78,8 @@ class Event:
     verified: bool = True
 
 
-@dataclass(frozen=True)
-class HookFacts:
-    events: Mapping[str, Event] = field(default_factory=dict)
+class HookFacts(NamedTuple):
+    events: Mapping[str, Event] = MappingProxyType({})
     # Accepted, and never run.
     inert_events: tuple[str, ...] = ()
     unknown_event_voids: bool = False
@@ -105,8 +102,7 @@ class HookFacts:
     output_tokens: int | None = None
 
 
-@dataclass(frozen=True)
-class Unexpanded:
+class Unexpanded(NamedTuple):
     """Text in a server's settings that looks like a variable, and that the host leaves as it is."""
 
     keys: tuple[str, ...]
@@ -116,8 +112,7 @@ class Unexpanded:
     expanded_in_plugins: bool = False
 
 
-@dataclass(frozen=True)
-class McpFacts:
+class McpFacts(NamedTuple):
     # The first form that fits a value gives the finding.
     unexpanded: tuple[Unexpanded, ...] = ()
     # What stands before the name of a plugin's server in its tools' names; {} is the plugin.
@@ -130,8 +125,7 @@ class McpFacts:
     spawns_directly: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Host:
+class Host(NamedTuple):
     id: str
     title: str
     # The release that the facts were checked on. The host tests install exactly this one.

@@ -72,8 +72,10 @@ class Scope(NamedTuple):
         return self == other or (other.level == "project" and self.reaches(other.base))
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Permission:
+    """One allow, ask or deny rule."""
+
     node: Node
     text: str
     verdict: Verdict
@@ -104,8 +106,10 @@ class ToolName(NamedTuple):
     certain: bool = True
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Skill:
+    """A skill or command, as one host reads it."""
+
     frontmatter: Frontmatter
     scope: Scope
     # What follows the sigil to invoke it.
@@ -142,8 +146,10 @@ class Skill:
         return name.place if (name := self.fields.get("name")) else first_line(self.source)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Profile:
+    """A subagent that a skill or the model can start."""
+
     name: str
     scope: Scope | None = None
     # None for a built-in profile.
@@ -178,8 +184,10 @@ class Matching(NamedTuple):
     certain: bool = True
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Hook:
+    """One handler that survives loading."""
+
     event: str
     handler: Node
     scope: Scope
@@ -201,8 +209,10 @@ class Hook:
         return self.skipped is None and self.matching.state in ("fires", "ignored")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class McpServer:
+    """A declared MCP server."""
+
     name: str
     node: Node
     scope: Scope
@@ -220,7 +230,7 @@ class InstructionFile(NamedTuple):
     limit: int | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class InstructionChain:
     """One file of the AGENTS.md chain that a session in `folder` gets, linked to the files above it."""
 
@@ -257,7 +267,7 @@ class Listing(NamedTuple):
     described: bool = True
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Setup:
     """Everything that one host makes of one repository."""
 

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from engram_lint import settings as settings_files
 from engram_lint.baseline import Baseline
@@ -21,18 +22,16 @@ from engram_lint.settings import Settings
 from engram_lint.suppression import suppress
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     # Settings given on the command line, under their keys in a settings file.
-    flags: Mapping[str, Any] = field(default_factory=dict)
+    flags: Mapping[str, Any] = MappingProxyType({})
     config: str | None = None
     user: bool = False
     tracked: bool = False
     baseline: bool = True
 
 
-@dataclass
-class Loaded:
+class Loaded(NamedTuple):
     repository: Repository
     settings: Settings
     setups: list[Setup]

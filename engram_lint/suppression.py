@@ -104,9 +104,7 @@ def _comments(source: Source) -> list[Place]:
         return []
     document = read_frontmatter(source, TOLERANT)
     start = document.body_start
-    in_body = re.compile(r"<!--\s*engram-lint:(?s:.{0,1000}?)-->").finditer(
-        source.text, start, start + markdown.MAX_CHARACTERS
-    )
+    in_body = markdown.suspects(re.compile(r"<!--\s*engram-lint:(?s:.{0,1000}?)-->"), source, start)
     html = [
         Place(source, Span(*match.span())) for match in in_body if markdown.in_comment(source, match.start(), start)
     ]

@@ -1,5 +1,4 @@
 import contextlib
-import gc
 import itertools
 from pathlib import Path
 from typing import NamedTuple
@@ -65,7 +64,6 @@ def cli(capsys):
                 code = main(list(map(str, arguments)))
             except SystemExit as stop:
                 code = stop.code
-        gc.enable()
         return Outcome(code, *capsys.readouterr())
 
     return invoke

@@ -87,7 +87,7 @@ def test_standard_input_is_linted_in_its_repository(repo, cli, monkeypatch):
 
 
 def test_a_crashing_rule_exits_2_and_hides_nothing(repo, cli, monkeypatch):
-    monkeypatch.setitem(RULES, "timeout-unit", dataclasses.replace(RULES["timeout-unit"], check=lambda _: 1 / 0))
+    monkeypatch.setitem(RULES, "timeout-unit", RULES["timeout-unit"]._replace(check=lambda _: 1 / 0))
     code, out, err = cli(repo(WARNING))
     assert (code, "unknown-agent-profile" in out, "timeout-unit crashed" in err) == (2, True, True)
 

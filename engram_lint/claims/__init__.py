@@ -6,7 +6,10 @@ whether it is said of the skill, with no condition or exception.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from engram_lint.claims import phrases, subjects
@@ -18,9 +21,9 @@ from engram_lint.syntax.document import Place
 
 Origin = Literal["description", "body", "comment"]
 
-_SENTENCE_END = r"[.!?](?=[\s*_\"')]|$)|\n\s*\n|\n(?=\s*(?:[-*+>#|]|\d+[.)]))|\n(?=[A-ZÀ-Ý*])|\|"
+_SENTENCE_END = r"[.!?](?=[\s*_\"')]|$)|\n\s*\n|\n(?=\s*(?:[-+>#|]|\d+[.)]))|\n(?= {0,4}[A-ZÀ-Ý])|\|"
 _REACH = 300
-_MOST_SENTENCES = 400
+_MOST_SENTENCES = 100
 
 
 class Claim(NamedTuple):
@@ -31,7 +34,11 @@ class Claim(NamedTuple):
     strength: phrases.Strength
 
 
-def claims_of(skill: Skill, *, search_body: bool) -> Iterator[Claim]:
+def claims_of(skill: Skill, *, search_body: bool) -> tuple[Claim, ...]:
+    return skill.source.derive((skill.frontmatter, search_body), lambda: tuple(_all_claims(skill, search_body)))
+
+
+def _all_claims(skill: Skill, search_body: bool) -> Iterator[Claim]:
     source, document = skill.source, skill.frontmatter
     description = skill.fields.get("description")
     # Finding the description's place costs a parse, so read it once without.
@@ -55,36 +62,53 @@ def _placed(region: Place, origin: Origin) -> Iterator[Claim]:
 
 
 def _claims_in(text: str, origin: Origin) -> Iterator[tuple[Span, frozenset[str], phrases.Strength]]:
-    for start, sentence in _sentences_with_cues(text):
-        lowered = sentence.lower()
-        for form in phrases.FORMS if re.search(phrases.TOPIC, lowered) else ():
-            if (origin == "body" and not form.in_body) or not re.search(form.hint, lowered):
-                continue
-            for match in compiled(form.pattern).finditer(sentence):
-                first, last = match.span("claim" if "claim" in match.re.groupindex else 0)
-                context = subjects.Context(sentence[:first], sentence[last:], text[max(start - 200, 0) : start])
-                rules_out = frozenset([form.rules_out]) if form.rules_out else phrases.capabilities_in(sentence[first:])
-                if rules_out and subjects.is_said_of_skill(context, form.subject, in_body=origin == "body"):
-                    yield Span(start + first, start + last), rules_out, form.strength
-                    break
+    # Each replacement keeps the length, so that offsets hold. Lowering İ would not.
+    for mark, plain in (("*", " "), ("`", " "), ("\u00a0", " "), ("’", "'"), ("İ", "I")):
+        text = text.replace(mark, plain)
+    for form, (start, end) in _suspects(text, origin):
+        sentence = re.sub(r"[\r\n]|\b_+|_+\b", lambda mark: " " * len(mark[0]), text[start:end])
+        for match in compiled(form.pattern).finditer(sentence):
+            first, last = match.span("claim" if "claim" in match.re.groupindex else 0)
+            context = subjects.Context(sentence[:first], sentence[last:], text[max(start - 200, 0) : start])
+            rules_out = frozenset([form.rules_out]) if form.rules_out else phrases.capabilities_in(sentence[first:])
+            if rules_out and subjects.is_said_of_skill(context, form.subject, in_body=origin == "body"):
+                yield Span(start + first, start + last), rules_out, form.strength
+                break
 
 
-def _sentences_with_cues(text: str) -> Iterator[tuple[int, str]]:
-    """Most text has no cue, and is passed over at the speed of `str.find`. Offsets are kept throughout."""
-    lowered, cues = text.replace("İ", "I").lower(), []
-    for cue in phrases.CUES:
-        index = -1
-        while (index := lowered.find(cue, index + 1)) >= 0:
-            cues.append(index)
-    reached = count = 0
-    for index in sorted(cues):
-        if index < reached or (count := count + 1) > _MOST_SENTENCES:
-            continue
-        boundary, floor = re.compile(_SENTENCE_END), max(index - _REACH, 0)
-        start = max((match.end() for match in boundary.finditer(text, floor, index + 1)), default=floor)
-        reached = after.start() if (after := boundary.search(text, index + 1, index + _REACH)) else index + _REACH
-        plain = re.sub(r"[*`\r\n\u00a0]|\b_+|_+\b", lambda mark: " " * len(mark[0]), text[start:reached])
-        yield start, plain.replace("’", "'")
+def _suspects(text: str, origin: Origin) -> list[tuple[phrases.Form, Span]]:
+    """Each form with the sentences that hold one of its cues, in the order of the text."""
+    lowered = text.lower()
+    found = {
+        (form, _sentence_around(text, match.start())): None
+        for literal, entries in _cues_by_literal(origin == "body").items()
+        if literal in lowered
+        for cue, form in entries
+        for match in islice(_cue_pattern(cue).finditer(lowered), _MOST_SENTENCES)
+    }
+    return sorted(found, key=lambda entry: entry[1])
+
+
+@cache
+def _cues_by_literal(in_body: bool) -> dict[str, list[tuple[str, phrases.Form]]]:
+    """A cue is compiled only once some text holds the letters that it starts with."""
+    index = defaultdict(list)
+    for form in phrases.FORMS:
+        for cue in form.cues if form.in_body or not in_body else ():
+            index[re.split(r"[^\w']|\w\?", cue, maxsplit=1)[0]].append((cue, form))
+    return index
+
+
+@cache
+def _cue_pattern(cue: str) -> re.Pattern[str]:
+    # Ignoring case would cost the fast search for the literal.
+    return re.compile(cue.replace(" ", r"\s++"))
+
+
+def _sentence_around(text: str, index: int) -> Span:
+    boundary, floor = re.compile(_SENTENCE_END), max(index - _REACH, 0)
+    start = max((match.end() for match in boundary.finditer(text, floor, index + 1)), default=floor)
+    return Span(start, after.start() if (after := boundary.search(text, index + 1, index + _REACH)) else index + _REACH)
 
 
 def _comment_claims(skill: Skill, comment: Place) -> Iterator[Claim]:

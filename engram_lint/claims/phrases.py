@@ -5,21 +5,8 @@ from typing import Literal, NamedTuple
 from engram_lint.claims.subjects import Subject
 from engram_lint.claims.words import ACTIVITY, OTHER_THING, THIS_SKILL, any_of, compiled
 
-# "ability": it cannot. "behaviour": it does not. "instruction": it is told not to, which needs no enforcing.
-Strength = Literal["ability", "behaviour", "instruction"]
-
-# A sentence is looked at only if it holds a cue and speaks of a topic.
-CUES = (
-    *("only", "not ", "n't", "n’t", "never", "no ", "nothing", "unable", "unavailable", "without", "lacks", "zero "),
-    *("disabled", "blocked", "denied", "forbid", "prohibit", "prevent", "restrict", "limit", "confined", "solely"),
-    *("exclusive", "sandbox", "locked", " off", "incapable", "impossib", "withheld", "reject", "allowed-tools"),
-    *("seul", "uniquement", "ne ", "n'", "n’", "aucun", "sans ", "pas d", "interdi", "bloqu", "refus", "désactiv"),
-    *("indisponible", "restrein", "empêch"),
-)
-TOPIC = (
-    r"read|lecture|lire|tool|outil|edit|modif|chang|writ|alter|touch|mutat|écri|édit|command|shell|bash|exec|exéc"
-    r"|terminal|grep|glob|network|internet|web|réseau|run\s+anything|side.effect"
-)
+# "ability": it cannot. "behaviour": it does not. An order, "do not edit files", is no claim and needs no enforcing.
+Strength = Literal["ability", "behaviour"]
 
 _READ_ONLY = r"(?P<claim>read-?only|lecture seule)\b"
 _NOT_OF_A_THING = rf"(?!(?: [\w-]+)? {OTHER_THING}\b)"
@@ -33,7 +20,7 @@ _FILES = (
 _PLAINLY = (
     r"(?= ?(?:$|[,;:.!()—–\"']|- |(?:or|and|nor|while|here|at all|whatsoever|itself|yourself|ever|because|so|since"
     r"|by design|is available|available|ni|ou|et|pendant|ici|car)\b|(?:in|on|to|during|within|from|for|with|under|dans"
-    rf"|sur|pour|du|au|depuis) (?:the |your |le )?(?:{_WHOLE}|{THIS_SKILL}|you|dépôt|projet|any way|this mode)\b))"
+    rf"|sur|pour|du|au|depuis) (?:the |your |le )?(?:{_WHOLE}|this|ce|cette|skill|you|dépôt|projet|any way)\b))"
 )
 _OR = r"(?:,(?: (?:or|and|nor|ni|ou))?| (?:or|and|nor|ni|ou|et)| ?/)"
 _CHANGE = any_of(
@@ -43,15 +30,14 @@ _CHANGE = any_of(
 )
 _EDITING = (
     rf"(?:{_CHANGE}(?:{_OR} ?{_CHANGE})*(?: (?:pas|jamais))?(?: (?:to|à|dans|sur))?(?: {_FILES})?|rien {_CHANGE}"
-    rf"|mak(?:es?|ing) (?:any )?(?:changes|edits|modifications)){_PLAINLY}"
+    rf"|mak(?:es?|ing) (?:any )?(?:changes|edits|modifications))"
 )
 _RUNNING = (
     r"(?:(?:run(?:s|ning)?|execut(?:es?|ing)|us(?:es?|ing)|call|invoke|open|access|exécute[rz]?|lance[rz]?|utilise[rz]?)"
     r"(?: (?:pas|jamais))? (?:(?:any|the|a|arbitrary|de|des|aucune?|le) )?(?:(?:shell|terminal|bash|system) )?"
     rf"(?:commands?|commandes?(?: shell)?|shell|bash|terminal|exec|anything|code|scripts)(?: tool)?|rien exécuter)"
-    rf"{_PLAINLY}"
 )
-_ACTION = rf"(?:{_EDITING}|{_RUNNING})"
+_ACTION = rf"(?:{_EDITING}|{_RUNNING}){_PLAINLY}"
 _EDIT_NOUN = r"(?:(?:file |code )?(?:writes?|writing|edits?|editing|modifications?|changes)|écritures?|édition)"
 _SHELL_NOUN = (
     r"(?:(?:shell|terminal|bash|exec)(?: commands?)?|command execution|(?:running )?commands"
@@ -95,8 +81,9 @@ _OTHER_TOOLS = (
 
 
 class Form(NamedTuple):
-    # A cheap test of the lower-case sentence, so that most patterns are never compiled.
-    hint: str
+    # Short patterns, one of which is in every sentence that `pattern` matches. Each starts with a literal, so that
+    # searching is fast, and most runs never compile `pattern` at all.
+    cues: tuple[str, ...]
     pattern: str
     # None: whatever capabilities the words name.
     rules_out: str | None
@@ -106,31 +93,64 @@ class Form(NamedTuple):
     in_body: bool = True
 
 
-_RO = r"read.?only|lecture\s+seule"
-_NEGATION = r"not\b|n't|never|unable|incapable|\bno\b|lack|\bne\b|\bn'|forbid|prevent|block|prohib|neither|barred|sans"
-_NEGATION += r"|without|impossible"
-_SOLE = r"only|solely|exclusive|nothing|just|uniquement|seul|\bqu[e']"
+def _cues(starts: str, rest: str = "") -> tuple[str, ...]:
+    return tuple(start.replace("~", " ") + rest for start in starts.split())
+
+
+_RO = ("read-?only", "lecture seule")
+_NEAR_TOOL = r"\w*(?:[\s,']++[\w-]++){0,5}?[\s,']++(?:tool|outil|grep|glob\b|bash|exec\b|edit\b|write\b|web_?[sf])"
+_SOLE = (
+    *_cues(r"only(?<!-only) solely exclusive nothing~but just uniquement seul qu(?<!\wqu)[e']", _NEAR_TOOL),
+    "tools only",
+)
+_SOLE += _cues("grep glob", " (?:only|uniquement|seulement)")
+_NEAR_ACTION = (
+    r"\b[\s\w']{0,40}?(?:edit|modif|chang|writ|alter|touch|creat|delet|mutat|écri|édit|crée|supprim|rien|command"
+    r"|shell|bash|terminal|exec|run\w* (?:any|code|scripts))"
+)
+_ON_NOUN = r"\W+(?:\w+\W+){0,4}?(?:writ|edit|modif|chang|shell|terminal|bash|exec|command|network|internet|web|écri|édit|exéc|réseau)"
+_ON_ACTION = r" (?:pas |jamais |rien )?(?:edit|modif|chang|writ|alter|touch|creat|delet|mutat|mak|run|exec|écri|édit|crée|supprim|exéc|lance)"
+_ABLE = "cannot can't can~(?:not|never|neither) may~not able~to incapable peu[tx] pouvez pourr\\w+ droit possibilité"
+_BARRED_STARTS = (
+    "disabled blocked unavailable denied forbidden prohibited withheld impossible off-limits turned~off switched~off "
+    "rejected refused removed revoked not~(?:avail|allow|permit|possib|access|grant) désactiv bloqu disponib interdit "
+    "accessible refus pas~(?:autoris|possib)"
+)
 
 FORMS = (
     # "This skill is read-only", "Read-only.", "(read only)"
-    Form(_RO, rf"(?P<claim>read\W?only|lecture seule)(?: mode| {_MEANS})?{_PLAINLY}", "read-only"),
+    Form(
+        (*_RO, r"read only(?! (?!or|and|mode|access|while|here)\w)"),
+        rf"(?P<claim>read\W?only|lecture seule)(?: mode| {_MEANS})?{_PLAINLY}",
+        "read-only",
+    ),
     # "You are a read-only reviewer", and the same in a description or a title
     Form(_RO, rf"{_READ_ONLY},? (?:[\w-]+ ){{0,2}}{ACTIVITY}\b", "read-only", "stated"),
     Form(_RO, rf"(?:^\W*#[\s#]*|\bthis ){_READ_ONLY} (?:\w+ )?{ACTIVITY}\b{_NOT_OF_A_THING}", "read-only", "own"),
     Form(
-        _RO, rf"^\W*(?:an? )?(?:\w+ly |safe,? )?{_READ_ONLY}{_NOT_OF_A_THING}(?! mode \w)", "read-only", in_body=False
+        _RO,
+        rf"^\W*(?:an? )?(?:\w+ly |safe,? )?{_READ_ONLY}{_NOT_OF_A_THING}(?! mode \w)",
+        "read-only",
+        in_body=False,
     ),
-    Form("lecture", rf"en (?:mode )?{_READ_ONLY}", "read-only", in_body=False),
+    Form(_RO[1:], rf"en (?:mode )?{_READ_ONLY}", "read-only", in_body=False),
     # "can only read", "restricted to reading"
     Form(
-        _SOLE,
+        (
+            *_cues("can may ha(?:s|ve)", " only (?:read|search|inspect|look)"),
+            "only (?:able|allowed|has|have) (?:to )?(?:read|search)",
+            "que (?:lire|chercher|consulter)",
+        ),
         rf"(?:(?:can|may) only|only (?:able|allowed) to|ne (?:peu[tx]|pouvez|fait) que|only ha(?:s|ve)|ha(?:s|ve) only)"
         rf" {_ONLY_LOOKING}",
         "read-only",
     ),
-    Form(r"only\s+reads", rf"only (?=reads){_ONLY_LOOKING}", "read-only", "stated", "behaviour"),
+    Form(("only reads",), rf"only (?=reads){_ONLY_LOOKING}", "read-only", "stated", "behaviour"),
     Form(
-        r"restri|restrein|limit|confined|sandbox|locked",
+        _cues(
+            "restricted restreint limit[eé] confined sandboxed locked",
+            r"[^.]{0,60}?(?:tool|outil|read|search|lecture|grep)",
+        ),
         r"(?:(?:tool )?access |tools |accès |outils )?(?:is |are |est |sont )?"
         + any_of("restricted limited confined sandboxed locked~down restreinte?s? limitée?s?")
         + rf" (?:to )?(?:only )?(?:{_TOOLS}|{_ONLY_LOOKING}|read-only {_MEANS})",
@@ -146,11 +166,12 @@ FORMS = (
     ),
     Form(
         _SOLE,
-        rf"(?:(?:{_ONLY}|seuls) {_TOOLS}|{_TOOLS} {_ONLY})(?= ?(?:$|\W\s|\W$|(?:[\w-]+ ){{0,2}}(?:are|is|can|may|sont)\b))",
+        rf"(?:(?:{_ONLY}|seuls) {_TOOLS}|{_TOOLS} {_ONLY})"
+        r"(?= ?(?:$|\W\s|\W$|(?:[\w-]+ ){0,2}(?:are|is|can|may|sont)\b))",
         "only-listed",
     ),
     Form(
-        _SOLE,
+        ("only (?:available )?tool", "seuls outil"),
         r"(?:your|its|this skill's|vos|ses|tes) (?:only|seuls) (?:available )?(?:tools?|outils)|(?:the only|les seuls) "
         rf"(?:tools|outils)(?= (?:\w+ ){{0,3}}(?:available|allowed|permitted|your?|here|{THIS_SKILL}|dispo|autoris))",
         "only-listed",
@@ -158,7 +179,13 @@ FORMS = (
     ),
     # "other tools are unavailable"
     Form(
-        r"tool|outil|else|reste",
+        (
+            *_cues("other remaining unlisted any every", " tool"),
+            r"tools (?:\w+ ){0,2}not",
+            "thing else (?:is|will)",
+            "autres? outil",
+            "le reste",
+        ),
         rf"\b{_OTHER_TOOLS} {_BE}{_BARRED}|no other tools?\b(?! (?:is |are )?(?:needed|required|necessary))"
         rf"|(?:{_CANNOT} (?:use|call)|(?:do not|don't) have(?: access to)?) (?:any )?other tools?"
         r"|aucun autre outil(?! n'est (?:nécessaire|requis))",
@@ -166,7 +193,7 @@ FORMS = (
         "own",
     ),
     Form(
-        "allowed-tools",
+        ("allowed-tools",),
         r"allowed-tools(?: \w+){0,3} "
         + any_of(
             "restricts limits prevents blocks ensures guarantees enforces keeps restreint limite empêche garantit"
@@ -175,52 +202,72 @@ FORMS = (
         "own",
     ),
     # "cannot edit files", "has no shell access", "editing is disabled"
-    Form(_NEGATION, rf"{_CANNOT} ?{_ACTION}", None),
     Form(
-        _NEGATION + "|zero",
+        (
+            *_cues(_ABLE, _NEAR_ACTION),
+            *_cues(
+                "allowed permitted forbidden prevented blocked prohibited barred impossible",
+                " (?:to|from|d)e?" + _NEAR_ACTION,
+            ),
+            *_cues("way ability means permission tools?", " (?:to|that can)" + _NEAR_ACTION),
+        ),
+        rf"{_CANNOT} ?{_ACTION}",
+        None,
+    ),
+    Form(
+        _cues(r"no\b zero not~have n't~have lack without", _ON_NOUN),
         r"\b(?:no|zero|(?:does|do)(?: not|n't) have(?: any)?|lacks?|without(?: any)?) "
         rf"(?:{_NOUNS} {_MEANS}|access to (?:the |a |any )?{_NOUNS}(?: {_MEANS})?|{_SHELL_NOUN}){_PLAINLY}",
         None,
     ),
     Form(
-        r"accès|droit|outil",
+        _cues(
+            "accès droits? outils? permissions?",
+            r" (?:en |au |à l'|aux |d'|de )" + r"(?:écri|édit|exéc|term|shell|comm|rés|inter)",
+        ),
         r"(?:pas|aucun|sans) (?:d'|de )?(?:accès|droits?|outils?|permissions?) (?:en |au |à l'|aux |d'|de )?"
         rf"{_NOUNS}{_PLAINLY}",
         None,
     ),
     Form(
-        r"able|block|denied|forbid|prohib|withheld|impossib|off|not\b|revoked|désactiv|bloqu|dispon|interdit|refus|pas\b",
+        _cues(_BARRED_STARTS),
         rf"(?:outils? (?:d'|de )?)?\b{_NOUNS}(?: {_MEANS}| files| de fichiers)? {_BE}{_BARRED}{_PLAINLY}",
         None,
     ),
     Form(
-        r"\bno\b|nothing|aucun|rien",
+        ("be (?:modified|changed|edited|written)", "peut être"),
         r"\b(?:no files?|nothing|aucun fichier|rien) (?:can(?: ever)? be|ne peut être) "
         rf"(?:modified|changed|edited|written|modifié|écrit){_PLAINLY}",
         "edit",
     ),
     # "never modifies files", "no edits", "without changing anything"
     Form(
-        _NEGATION,
+        (
+            *_cues(r"does~not doesn't will~(?:not|never) won't ne(?<!\wne) never(?=~\w+s\b)", _ON_ACTION),
+            "n'(?:é|exé)",
+            "makes no",
+        ),
         rf"{_DOES_NOT}{_ACTION}|makes no (?:changes|edits|modifications){_PLAINLY}",
         None,
         "stated",
         "behaviour",
     ),
     Form(
-        r"\bno\b|aucun|pas\s+d|sans|without",
+        _cues(
+            r"no\b aucune? pas~de? sans without",
+            r"\W+(?:\w+ )?(?:writ|edit|modif|chang|alter|touch|run|shell|bash|exec|command|network|[ée]cri|édit|exéc)",
+        ),
         rf"\b(?:no|aucune?|pas de|pas d'|sans) ?{_NOUN}(?: de fichiers?)?(?: (?:are |is )?allowed)?{_PLAINLY}"
         rf"|\b(?:without (?:ever )?|sans (?:jamais )?)(?=\w+ \w){_ACTION}",
         None,
         strength="behaviour",
         in_body=False,
     ),
-    Form(_NEGATION, rf"(?:do not |don't |never |must not |must never |ne |n'){_ACTION}", None, strength="instruction"),
 )
 
 LIST_COMMENT = (
     r"restrict|restrein|\blimit|\bonly\b|whitelist|sandbox|least.privilege|lock(?:ed|s)? ?down|\bconfine|\bprevent"
-    r"|\bblock|nothing else|everything else|left out|\bomitted|withh|forbid|denied|disallow|can't|cannot|\bseule?s?\b"
+    r"|\bblock|nothing else|everything else|left out|\bomitted|withh|forbid|denied|disallow|can't|cannot|never|\bseule?s?\b"
     r"|uniquement|empêche|\bbloqu|interdi|moindre privilège|liste blanche|rien d'autre|volontairement"
 )
 CORRECT_ACCOUNT = (
@@ -230,7 +277,7 @@ CORRECT_ACCOUNT = (
 
 _CAPABILITIES = {
     "edit": rf"\b(?:{_CHANGE}|{_EDIT_NOUN})\b",
-    "shell": rf"\b(?:{_RUNNING}|{_SHELL_NOUN}\b)",
+    "shell": rf"\b(?:{_RUNNING}{_PLAINLY}|{_SHELL_NOUN}\b)",
     "web": rf"\b{_WEB_NOUN}\b",
 }
 _CLAUSE_END = r"[;:—–]|\b(?:but|so|because|while|only|instead|mais|donc|car|seulement|pendant)\b|\band (?:can|may|will|then|\w+s)\b"

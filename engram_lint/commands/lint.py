@@ -1,7 +1,6 @@
 """`engram-lint [PATH ...]`"""
 
 import argparse
-import gc
 import sys
 from collections import Counter
 from functools import partial
@@ -111,8 +110,6 @@ def main(words: list[str]) -> int:
         parser.error("--stdin-filename goes with no PATH, --tracked or --write-baseline")
     if arguments.diff and arguments.write_baseline:
         parser.error("--diff writes nothing, so it does not go with --write-baseline")
-    # Nearly everything built here lives until the process ends, so looking for garbage among it is wasted time.
-    gc.disable()
     overlay = {absolute(name): sys.stdin.buffer.read(READ_LIMIT + 1)} if name else {}
     projects = projects_for([name] if name else arguments.paths or ["."], _options(arguments), unsaved=bool(name))
     if arguments.diff:

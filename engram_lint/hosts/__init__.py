@@ -22,8 +22,8 @@ def load_setups(survey: Survey) -> list[Setup]:
 
     specification = Loader(agent_skills.HOST, survey)
     skills = (skill for loader in loaders for skill in loader.setup.skills if not skill.is_command)
-    for path in dict.fromkeys(skill.source.path for skill in skills):
-        agent_skills.load_skill(specification, path)
+    for skill in {skill.source: skill for skill in skills}.values():
+        agent_skills.load_skill(specification, skill)
     memory = Loader(engram.HOST, survey)
     engram.load(memory)
     return [loader.setup for loader in (*loaders, specification, memory)]

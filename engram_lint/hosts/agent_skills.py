@@ -1,13 +1,13 @@
 """The Agent Skills specification. No host enforces it, but uploads and other tools do."""
 
-import re
 import unicodedata
 
+from engram_lint import lazy
 from engram_lint.facts import Host
 from engram_lint.hosts.loading import Loader, folder_name
-from engram_lint.model import Defect, Severity
-from engram_lint.syntax.document import Obstacle, Place, first_line
-from engram_lint.syntax.frontmatter import FrontmatterDialect, read_frontmatter
+from engram_lint.model import Defect, Severity, Skill
+from engram_lint.syntax.document import Obstacle, Place, first_line, reading_problem
+from engram_lint.syntax.frontmatter import Frontmatter, FrontmatterDialect, read_frontmatter
 from engram_lint.syntax.schema import validate
 from engram_lint.syntax.schema_messages import describe
 from engram_lint.wording import listed, quote
@@ -15,12 +15,22 @@ from engram_lint.wording import listed, quote
 HOST = Host("agent-skills", "the Agent Skills specification", "69ef37e")
 
 _FRONTMATTER = FrontmatterDialect(
-    re.compile(r"---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*\r?(?:\n|\Z)"), strict_utf8=True, bom=False
+    lazy.pattern(r"---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*\r?(?:\n|\Z)"), strict_utf8=True, bom=False
 )
 
 
-def load_skill(loader: Loader, path: str) -> None:
-    source = loader.open(path)
+def _strictly(document: Frontmatter) -> Frontmatter:
+    """A host's reading is the specification's too if it needed no leniency, which saves parsing most skills twice."""
+    source = document.source
+    if not (document.problem or document.repaired or reading_problem(source, strict_utf8=True, bom_allowed=False)):
+        match = _FRONTMATTER.block.match(source.text)
+        if match and match.span(1) == document.block and "<<" not in match[1]:
+            return document
+    return read_frontmatter(source, _FRONTMATTER)
+
+
+def load_skill(loader: Loader, skill: Skill) -> None:
+    source = skill.source
     severity: Severity = "error" if HOST.id in loader.survey.named else "note"
 
     def record(place: Place, fault: str, mend: str, subject: str = "") -> None:
@@ -28,7 +38,7 @@ def load_skill(loader: Loader, path: str) -> None:
             "agent-skills-spec", Defect(place, fault, "does not accept that", mend, severity, subject=subject)
         )
 
-    document = read_frontmatter(source, _FRONTMATTER)
+    document = source.derive(HOST.id, lambda: _strictly(skill.frontmatter))
     if problem := document.problem:
         if problem.obstacle not in (Obstacle.UNREADABLE, Obstacle.LIMIT):
             record(Place(source, problem.span), problem.fault, problem.mend)
@@ -47,7 +57,7 @@ def load_skill(loader: Loader, path: str) -> None:
         if violation.keyword != "additionalProperties":
             wording = describe(violation)
             record(wording.place, wording.fault, wording.mend, violation.key or "")
-    name, folder = document.root.get("name"), folder_name(path)
+    name, folder = document.root.get("name"), folder_name(source.path)
     if name and not any(violation.node.path == name.path for violation in violations):
         if unicodedata.normalize("NFKC", name.text) != unicodedata.normalize("NFKC", folder):
             record(name.place, f"name is {quote(name.text)} in a folder called {quote(folder)}", "Make them equal")

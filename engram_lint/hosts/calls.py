@@ -5,19 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engram_lint import lazy
 from engram_lint.model import Setup, Skill
 from engram_lint.repository import Span
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Place
 
-_MENTION = re.compile(r"/(?<![\w/.:~)\]}>*-]/)([A-Za-z][\w-]{0,99}+(?::[\w-]{1,99}+)?)(?![/\\]|\.\w)")
-_VERB = re.compile(
+_MENTION = lazy.pattern(r"/(?<![\w/.:~)\]}>*-]/)([A-Za-z][\w-]{0,99}+(?::[\w-]{1,99}+)?)(?![/\\]|\.\w)")
+_VERB = lazy.pattern(
     r"(?i)\b(?:use|invoke|run|call|execute|launch|trigger|apply|delegate to|utilise[rz]?|lance[rz]?|invoque[rz]?"
     r"|appel(?:le|ez|er)|exécute[rz]?)\b(?:\s+(?:the|le|la|skill|compétence|first|then))*[\s`*\"']*$"
     r"|^\s*(?:\d+[.)]\s*)[`*]*$"
 )
 # The sentence forbids the call, or speaks of what the user does.
-_NOT_AN_ORDER = re.compile(
+_NOT_AN_ORDER = lazy.pattern(
     r"(?i)\b(?:not|never|don.t|cannot|can.t|without|users?|they|them|humans?|developers?|suggest\w*|recommend\w*"
     r"|offer|remind|tell|ask|instead|jamais|pas|utilisateur|propose\w*|suggère\w*|you (?:can|may|could)|want|need)\b"
     r"|^\s*(?:[-*]\s*)?(?:>|for\b|to\b|if\b|pour\b|si\b)|[\"“|]"
@@ -43,7 +44,7 @@ class CallFinder:
 
     def calls_of(self, skill: Skill) -> Iterator[Call]:
         source, start = skill.source, skill.frontmatter.body_start
-        for mention in _MENTION.finditer(source.text, start, start + markdown.MAX_CHARACTERS):
+        for mention in markdown.suspects(_MENTION, source, start):
             found = [entry for entry in self._by_name.get(mention[1], ()) if entry[0].scope.meets(skill.scope)]
             if not found:
                 continue

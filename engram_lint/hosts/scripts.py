@@ -6,17 +6,18 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from engram_lint import lazy
 from engram_lint.facts import Subject
 from engram_lint.model import Hook, Setup
 from engram_lint.repository import Source
 from engram_lint.syntax.shell import Command, Expansion, Word, split_commands, unsplit_word
 
-_INTERPRETER = re.compile(r"(?:ba|z|da)?sh|python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|source|\.")
+_INTERPRETER = lazy.pattern(r"(?:ba|z|da)?sh|python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|source|\.")
 _PREFIXES = ("exec", "env", "command", "nohup", "time", "then", "else", "do", "{", "!")
 _RUNNERS = (("uv", "run"), ("poetry", "run"), ("bun", "run"), ("deno", "run"), ("npx", "tsx"))
 # Options that take no value, so that the next word is still the script.
-_PLAIN_OPTION = re.compile(r"-[uxeEBIOSsAl]+|--(?:script|quiet|no-warnings|no-project|allow-[\w-]+)")
-_SCRIPT_SUFFIX = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$")
+_PLAIN_OPTION = lazy.pattern(r"-[uxeEBIOSsAl]+|--(?:script|quiet|no-warnings|no-project|allow-[\w-]+)")
+_SCRIPT_SUFFIX = lazy.pattern(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$")
 _TESTS = ("[", "[[", "test", "if", "which")
 _BYTES_PER_TOKEN = 4
 _MOST_FILES = 8

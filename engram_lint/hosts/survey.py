@@ -5,18 +5,19 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from engram_lint import lazy
 from engram_lint.model import Scope
 from engram_lint.repository import Kind, Repository, is_within, lineage
 
 # Folders whose files no host will load.
-_NEVER_LOADED = re.compile(
+_NEVER_LOADED = lazy.pattern(
     r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?(?:fixtures?|snapshots)_*|test[-_]?(?:data|cases)|_*templates?|vendor(?:ed)?"
     r"|third[-_]?party|node_modules|\{\{[^/]*|\.claude/worktrees|\.worktrees)/"
 )
 # These may well have an AGENTS.md of their own, but host configuration inside them is a specimen.
-_SPECIMENS = re.compile(r"(?i)(?:^|/)(?:_*tests?_*|examples?|samples?)/")
+_SPECIMENS = lazy.pattern(r"(?i)(?:^|/)(?:_*tests?_*|examples?|samples?)/")
 # From here on, folder names are those of skills and agents, which may be called anything.
-_NAMED_BY_AUTHOR = re.compile(r"(?:^|/)(?:skills|\.(?:claude|codex|devin|agents)(?!/worktrees/))/")
+_NAMED_BY_AUTHOR = lazy.pattern(r"(?:^|/)(?:skills|\.(?:claude|codex|devin|agents)(?!/worktrees/))/")
 
 _OWN_FOLDERS = {
     "devin": (".devin", ".devin-plugin", ".cognition"),

@@ -2,13 +2,14 @@
 
 import os
 import shutil
-import tempfile
 
 from engram_lint.errors import CannotLintError
 
 
 def replace_file(path: str, data: bytes) -> None:
     """Write beside the file and rename, so that an interruption leaves the old content or the new. The mode is kept."""
+    import tempfile
+
     try:
         with tempfile.TemporaryDirectory(prefix=".engram-lint-", dir=os.path.dirname(path)) as folder:
             staged = os.path.join(folder, "new")

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from engram_lint import lazy
 from engram_lint.hosts.scripts import Script, json_in, output_of, scripts_of, variables_in
 from engram_lint.model import Defect, Hook, Related, Setup, Severity
 from engram_lint.repository import Kind
@@ -19,7 +20,7 @@ _CLAUDE_GUARD, _CODEX_GUARD = '"$CLAUDE_PROJECT_DIR"/guard.sh', '"$(git rev-pars
 _GUARD = {"guard.sh": ScriptFile()}
 _FAILS = "fails to run the hook and goes on"
 # Input comes as JSON on standard input. Guides and models keep inventing variables for it.
-_INVENTED = re.compile(r"(?:CLAUDE|CODEX)_(?:FILE_PATHS?|TOOL_\w+)|TOOL_(?:INPUT|NAME|OUTPUT)\w*")
+_INVENTED = lazy.pattern(r"(?:CLAUDE|CODEX)_(?:FILE_PATHS?|TOOL_\w+)|TOOL_(?:INPUT|NAME|OUTPUT)\w*")
 _PLUGIN_ROOTS = ("CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "DEVIN_PLUGIN_ROOT")
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from engram_lint import lazy
 from engram_lint.hosts.cuts import cut_links, first_lost, headings_lost
 from engram_lint.model import Defect, InstructionChain, Related, Setup
 from engram_lint.repository import Source, Span
@@ -176,11 +177,11 @@ def hidden(setup: Setup) -> Iterator[Defect]:
             )
 
 
-_DEFERS = re.compile(
+_DEFERS = lazy.pattern(
     r"(?i)\]\(|\b(?:see|read|follow|refer|consult|check|use|load|import|live[sd]?|are in|is in|found in|moved|source of truth"
     r"|canonical|instructions|guidelines|conventions|rules|voir|lire|lisez|suivez|consultez)\b"
 )
-_ABOUT_UPKEEP = re.compile(
+_ABOUT_UPKEEP = lazy.pattern(
     r"(?i)\b(?:sync|mirror|updat|generat|cop(?:y|ie)|duplicat|edit|other (?:agents|tools)|codex|cursor)"
 )
 
@@ -191,7 +192,7 @@ def _not_imported(source: Source, hider: Source, related: tuple[Related, ...]) -
     # An import that fails has a finding of its own.
     if re.search(r"@[./]*AGENTS\.md", hider.text) and not re.search(r"`@[./]*AGENTS\.md|```", hider.text):
         return
-    for mention in re.compile(r"(?<![\w/-])(?:\.\.?/)?AGENTS\.md").finditer(hider.text, 0, 100_000):
+    for mention in markdown.suspects(re.compile(r"(?<![\w/-])(?:\.\.?/)?AGENTS\.md"), hider):
         line = Place(hider, hider.line_at(mention.start())).text[:1000]
         defers = len(hider.data) < 400 or (_DEFERS.search(line) and not _ABOUT_UPKEEP.search(line))
         if (
@@ -238,9 +239,7 @@ def import_not_loaded(setup: Setup) -> Iterator[Defect]:
     for source, _, _ in setup.instructions if not setup.host.expands_imports else ():
         if b"@" not in source.data or "/AGENTS" not in source.real:
             continue
-        for line in re.compile(r"(?m)^@([\w./-]+\.\w+)(?=[ \t]*\r?$)").finditer(
-            source.text, 0, markdown.MAX_CHARACTERS
-        ):
+        for line in markdown.suspects(re.compile(r"(?m)^@([\w./-]{1,300}\.\w+)(?=[ \t]*\r?$)"), source):
             target = posixpath.normpath(f"{posixpath.dirname(source.path)}/{line[1]}")
             if (
                 repository.is_file(target)

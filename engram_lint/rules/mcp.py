@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engram_lint import secrets
+from engram_lint import lazy, secrets
 from engram_lint.facts import Unexpanded
 from engram_lint.hosts.engram import COMMIT_TOOL
 from engram_lint.model import Defect, McpServer, Related, Scope, Setup
@@ -191,10 +191,10 @@ def literal_credential(setup: Setup) -> Iterator[Defect]:
                     )
 
 
-_PROMISE = re.compile(
+_PROMISE = lazy.pattern(
     r"(?i)\b(?:ask|confirm|prompt|approval|approves? (?:each|every|manually)|human|manual|review|demand|valid)"
 )
-_NEGATION = re.compile(
+_NEGATION = lazy.pattern(
     r"(?i)\b(?:no|not|never|without|skip\w*|avoid\w*|bypass\w*|auto\w*|pre-?approv\w*|sans|jamais|pas)\b|n't"
 )
 

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from engram_lint.model import Defect, Setup, Severity
 from engram_lint.rules.examples import Example
@@ -10,8 +10,7 @@ from engram_lint.rules.examples import Example
 Check = Callable[[Setup], Iterable[Defect]]
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     id: str
     severity: Severity
     # One line that names the fault, a blank line, and what the hosts do.

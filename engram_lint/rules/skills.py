@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from engram_lint import lazy
 from engram_lint.model import Defect, Profile, Related, Setup, Severity, Skill
 from engram_lint.repository import Kind, is_within
 from engram_lint.rules.examples import (
@@ -190,10 +191,12 @@ def listing_too_large(setup: Setup) -> Iterator[Defect]:
 
 
 _BUNDLE_FOLDERS = ("references", "reference", "scripts", "assets", "resources", "templates", "examples", "rules")
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy.pattern(
     r"(?i)[<>{}$*\[\]|…]|\.\.\.|path/to|\bx{2,}|\bn{3,}|yyyy|your[-_]|\b(?:foo|file|filename|name|example|topic|slug)\.\w+$"
 )
-_PROJECT_FILES = re.compile(r"(?i)(?:readme|changelog|contributing|license|agents|claude|security|code_of_conduct)\.md")
+_PROJECT_FILES = lazy.pattern(
+    r"(?i)(?:readme|changelog|contributing|license|agents|claude|security|code_of_conduct)\.md"
+)
 
 
 @subject.rule(
@@ -214,8 +217,10 @@ def link_missing(setup: Setup) -> Iterator[Defect]:
     for candidate in setup.skills:
         source, start = candidate.source, candidate.frontmatter.body_start
         folder = posixpath.dirname(source.path)
-        for span in markdown.link_suspects(source, start) if candidate.loaded and not candidate.is_command else ():
-            name = unquote(re.split(r"[#?]", source.text[span.start : span.end])[0])
+        for span, destination in (
+            markdown.link_suspects(source, start) if candidate.loaded and not candidate.is_command else ()
+        ):
+            name = unquote(re.split(r"[#?]", destination)[0])
             if not re.fullmatch(r"[^:/~@\0][^:\0]*\.[A-Za-z]\w{0,4}", name) or _PLACEHOLDER.search(name):
                 continue
             bases = (folder, posixpath.dirname(source.real), candidate.scope.base, repository.root)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from engram_lint import lazy
 from engram_lint.claims import Claim, claims_of
 from engram_lint.hosts.access import access, read_only_setting, rules_in_force
 from engram_lint.hosts.vocabulary import role_of
@@ -44,8 +45,8 @@ def not_a_restriction(setup: Setup) -> Iterator[Defect]:
     On a skill, allowed-tools only skips permission prompts in Devin and Claude Code, and Codex ignores it. Every other
     tool stays available. The rule fires on an empty list, or on a claim about the skill's own tools in its description,
     its prompt or a YAML comment, in English or French, that no deny rule, profile or project setting enforces. A list
-    with no such claim is correct use. A plain instruction ("do not edit files"), or a claim on a skill that makes no
-    attempt to set its tools, is a note.
+    with no such claim is correct use. An order to the model ("do not edit files") is no claim. On a skill that makes no
+    attempt to set its tools, a claim in the description is a note.
 
     On Devin, add permissions.deny and keep allowed-tools: a published run found that the two block only together.
     """
@@ -77,7 +78,7 @@ def _unenforced(setup: Setup, skill: Skill) -> Defect | None:
         # A mere account of what the skill does counts only where the list leaves that very capability out.
         rules_out = claim.rules_out if claim.strength == "ability" else claim.rules_out - granted
         if remaining := _remaining(setup, skill, rules_out, granted):
-            evident = claim.strength == "ability" or (claim.strength == "behaviour" and tool_list is not None)
+            evident = claim.strength == "ability" or tool_list is not None
             found.append((evident and anchor is not None, claim, remaining))
     if not found:
         return None
@@ -192,7 +193,7 @@ def ignored_in_subagent(setup: Setup) -> Iterator[Defect]:
 
 
 # Commands that are certainly not among those that Claude Code runs without approval.
-_NEEDS_APPROVAL = re.compile(
+_NEEDS_APPROVAL = lazy.pattern(
     r"(?:python[\d.]*|node|bun|deno|ruby|bash|sh|uv|uvx|npx|make|cargo|go|curl|wget|pytest|npm|pnpm|yarn|mkdir|rm|touch)"
     r"(?! (?:--version|-[vV]|version)$)(?: |$)|\./|git (?:add|commit|push|pull|fetch|checkout|switch|merge|rebase)\b"
 )
@@ -223,9 +224,7 @@ def _unapproved_commands(setup: Setup, skill: Skill) -> Iterator[Defect]:
     programs = {prefix[0] for prefix in allows if prefix}
     if () in allows or any("*" in program for program in programs):
         return
-    for match in re.compile(r"(?<!\S)!`([^`\n]{1,2000})`").finditer(
-        source.text, start, start + markdown.MAX_CHARACTERS
-    ):
+    for match in markdown.suspects(re.compile(r"(?<!\S)!`([^`\n]{1,2000})`"), source, start):
         for words in ([word.written for word in command.words] for command in split_commands(match[1]) or ()):
             if _NEEDS_APPROVAL.match(" ".join(words)) and words[0] not in programs:
                 fault = f"{quote(match[1], 40)} runs when the skill is invoked, and no rule approves it"

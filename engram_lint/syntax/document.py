@@ -89,6 +89,8 @@ class Document:
     # Most files have no finding, so positions are worked out only when asked for.
     locate: Callable[[], Layout] | None = None
     has_duplicates: bool = False
+    # The text did not parse until the host had repaired it.
+    repaired: bool = False
 
     @cached_property
     def layout(self) -> Layout:

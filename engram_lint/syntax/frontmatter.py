@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engram_lint import lazy
 from engram_lint.repository import Source, Span
 from engram_lint.repository.source import BOM
 from engram_lint.syntax import yaml_errors
@@ -41,7 +42,7 @@ class FrontmatterDialect(NamedTuple):
 
 
 # Blank lines and indentation may come before the opening dashes, and a comment after them. Nothing is repaired.
-TOLERANT = FrontmatterDialect(re.compile(r"\s*+---[ \t]*+(?:#.*+)?\r?\n((?:.*+\n)*?)---[ \t]*+(?:#.*+)?\r?(?:\n|\Z)"))
+TOLERANT = FrontmatterDialect(lazy.pattern(r"\s*+---[ \t]*+(?:#.*+)?\r?\n((?:.*+\n)*?)---[ \t]*+(?:#.*+)?\r?(?:\n|\Z)"))
 
 
 @dataclass(eq=False)
@@ -129,7 +130,7 @@ def _fill(
         start = block.start + len(text) - len(text.lstrip())
         document.problem = Problem(Obstacle.SYNTAX, Span(start, document.source.line_at(start).end), fault, mend)
     else:
-        document.data = result.data or {}
+        document.data, document.repaired = result.data or {}, bool(edits)
         document.has_duplicates = bool(result.layout.duplicates)
         document.locate = lambda: _layout(document.source, block, parse, edits)
 

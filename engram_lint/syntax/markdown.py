@@ -7,19 +7,22 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from engram_lint import lazy
 from engram_lint.repository import Source, Span
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-# Past either limit, text is not searched for links, imports, claims or comments.
+# Past any of these limits, text is not searched for links, imports, claims or comments.
 MAX_LINES = 20_000
 MAX_CHARACTERS = 1024 * 1024
+MAX_SUSPECTS = 2_000
 
-_INLINE = re.compile(r"(?s)(?<![`\\])(`{1,9}+)(?!`).{1,2000}?(?<!`)\1(?!`)|<!--.{0,2000}?-->")
-_LINK = re.compile(
+_INLINE = lazy.pattern(r"(?s)(?<![`\\])(`{1,9}+)(?!`).{1,2000}?(?<!`)\1(?!`)|<!--.{0,2000}?-->")
+_LINK = lazy.pattern(
     r"""\]\(\s{0,9}(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+))(?:\s+["'][^\n]{0,500}?)?\)"""
 )
 
@@ -95,8 +98,16 @@ def headings(source: Source, body_start: int = 0) -> list[Heading]:
     return _structure(source, body_start).headings
 
 
-def link_suspects(source: Source, body_start: int = 0) -> Iterator[Span]:
-    """The destinations of what look like inline links, in code or not."""
-    if b"](" in source.data:
-        for match in _LINK.finditer(source.text, body_start, body_start + MAX_CHARACTERS):
-            yield Span(*match.span(1 if match[1] else 2))
+def suspects(pattern: re.Pattern[str], source: Source, body_start: int = 0) -> Iterator[re.Match[str]]:
+    """A pattern's matches in the body, in code or not, as far as the limits go."""
+    return islice(pattern.finditer(source.text, body_start, body_start + MAX_CHARACTERS), MAX_SUSPECTS)
+
+
+def link_suspects(source: Source, body_start: int = 0) -> list[tuple[Span, str]]:
+    """The destinations of what look like inline links."""
+
+    def scan() -> list[tuple[Span, str]]:
+        matches = suspects(_LINK, source, body_start) if b"](" in source.data else ()
+        return [(Span(*match.span(1 if match[1] else 2)), match[1] or match[2]) for match in matches]
+
+    return source.derive(("links", body_start), scan)

@@ -2,6 +2,7 @@
 
 import re
 
+from engram_lint import lazy
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit, Fix, Obstacle, Problem
 from engram_lint.syntax.yaml_events import Failure
@@ -9,7 +10,7 @@ from engram_lint.syntax.yaml_events import Failure
 # Keys whose value can only be meant as text, so that quoting it has a single meaning.
 TEXT_KEYS = ("name", "description", "when_to_use", "argument-hint", "short-description", "short_description")
 
-_ENTRY = re.compile(r"( *)([\w-]+):[ \t]+(?=\S)")
+_ENTRY = lazy.pattern(r"( *)([\w-]+):[ \t]+(?=\S)")
 _QUOTE_IT = "Put the whole value in quotes"
 _CAUSES = {
     "control character": ("the text holds a control character", "Remove it"),

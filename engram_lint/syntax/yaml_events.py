@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from engram_lint import lazy
 from engram_lint.repository import Span
 from engram_lint.syntax.document import (
     MAX_DEPTH,
@@ -30,7 +31,7 @@ _WORDS = {"": None, "~": None} | {
     for word, value in (("null", None), ("true", True), ("false", False))
     for spelling in (word, word.title(), word.upper())
 }
-_NUMBER = re.compile(r"[-+]?(?:(\d{1,30})|(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?)", re.ASCII)
+_NUMBER = lazy.pattern(r"(?a)[-+]?(?:(\d{1,30})|(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?)")
 
 
 class Parsed(NamedTuple):
@@ -130,7 +131,7 @@ class _Builder:
 
     def take(self, event: Any) -> None:
         kind = type(event).__name__
-        if kind.startswith("Stream"):
+        if kind in ("StreamStartEvent", "StreamEndEvent"):
             return
         start, end = event.start_mark.index, event.end_mark.index
         if kind == "ScalarEvent":

@@ -2,6 +2,7 @@
 
 import re
 
+from engram_lint import lazy
 from engram_lint.hosts.loading import Loader
 from engram_lint.model import Defect
 from engram_lint.repository import Source, Span
@@ -45,7 +46,7 @@ def _is_left_alone(value: str) -> bool:
 
 
 # The block ends at the next three dashes, wherever they are.
-FRONTMATTER = FrontmatterDialect(re.compile(r"---[^\S\n]*+\n((?s:.*?))---[^\S\n]*+\n?"), _repair, _parse)
+FRONTMATTER = FrontmatterDialect(lazy.pattern(r"---[^\S\n]*+\n((?s:.*?))---[^\S\n]*+\n?"), _repair, _parse)
 
 
 def read_fields(loader: Loader, source: Source, loss: str, size_limit: int, *, voids: bool) -> tuple[Frontmatter, bool]:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from engram_lint import lazy
 from engram_lint.hosts.claude import facts
 from engram_lint.hosts.claude.frontmatter import read_fields
 from engram_lint.hosts.loading import Loader
@@ -14,10 +15,12 @@ from engram_lint.syntax.document import Document, Edit, Fix, Place, first_line, 
 from engram_lint.wording import did_you_mean, quote
 
 _ENTRY_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_IMPORT = re.compile(r"@(?<![^\s*_\[>`(\"']@)(?=[\w.])((?:\\ |[^\s\\\]<`|]){1,300})")
-_DOCUMENT = re.compile(r"\.(?:mdx?|mdc|markdown|txt|rst|json|ya?ml|toml)$")
-_CODE = re.compile(r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|c|h|cpp|sh|sql|prisma|proto|graphql|css|html|vue|swift)$")
-_IMAGE = re.compile(r"\.(?:png|jpe?g|gif|webp|pdf)$")
+_IMPORT = lazy.pattern(r"@(?<![^\s*_\[>`(\"']@)(?=[\w.])((?:\\ |[^\s\\\]<`|]){1,300})")
+_DOCUMENT = lazy.pattern(r"\.(?:mdx?|mdc|markdown|txt|rst|json|ya?ml|toml)$")
+_CODE = lazy.pattern(
+    r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|c|h|cpp|sh|sql|prisma|proto|graphql|css|html|vue|swift)$"
+)
+_IMAGE = lazy.pattern(r"\.(?:png|jpe?g|gif|webp|pdf)$")
 _DROPPED = "drops the import without a message"
 
 
@@ -105,7 +108,7 @@ def _imports(loader: Loader, source: Source) -> Iterator[tuple[Place, str]]:
     if not re.search(r"\.(?:md|markdown)$", source.path):
         return
     repository, text = loader.repository, source.text
-    for match in _IMPORT.finditer(text, 0, markdown.MAX_CHARACTERS):
+    for match in markdown.suspects(_IMPORT, source):
         written = match[1].partition("#")[0].rstrip(".,:;!?)*_\"'")
         if not written or not markdown.is_prose(source, match.start()):
             continue

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engram_lint import lazy
 from engram_lint.hosts.access import mcp_prefix, path_prefix
 from engram_lint.hosts.loading import Loader, one_or_many
 from engram_lint.model import Defect, Permission, Scope, Severity, ToolName, Verdict
@@ -13,7 +14,7 @@ from engram_lint.wording import did_you_mean, quote
 
 Entry = tuple[Node, str]
 
-RULE = re.compile(r"(?s)([\w*.-]+)(?:\((.*)\))?")
+RULE = lazy.pattern(r"(?s)([\w*.-]+)(?:\((.*)\))?")
 
 _LOSS = {"allow": "approves nothing with it", "ask": "asks nothing for it", "deny": "denies nothing with it"}
 _VERBS = {"allow": "approves", "deny": "denies", "grant": "grants"}

@@ -2,6 +2,7 @@
 
 import re
 
+from engram_lint import lazy
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit
 from engram_lint.syntax.frontmatter import FrontmatterDialect
@@ -42,7 +43,7 @@ def _repair(text: str) -> list[Edit]:
 
 # The dashes may have white space around them, so an indented --- inside a block scalar ends the frontmatter too.
 FRONTMATTER = FrontmatterDialect(
-    re.compile(r"[^\S\n]*+---[^\S\n]*+\n((?:.*+\n)*?)[^\S\n]*+---[^\S\n]*+(?:\n|\Z)"),
+    lazy.pattern(r"[^\S\n]*+---[^\S\n]*+\n((?:.*+\n)*?)[^\S\n]*+---[^\S\n]*+(?:\n|\Z)"),
     _repair,
     _parse,
     strict_utf8=True,
