@@ -104,6 +104,9 @@ Do not use any other tools.
 You coordinate work but never edit files.
 Start one read-only `subagent_explore` worker. It cannot edit files.
 ## Phase 1: analysis (read-only)
+| Plan | Read-only | Research |
+- `--audit` prints a summary. Read-only.
+- `read-only` — the agent can search
 Only use grep and glob to find candidates.
 The server hides some tools, so other tools are unavailable there.
 Flag any prompt that says "this skill is read-only".

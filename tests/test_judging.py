@@ -10,6 +10,7 @@ from engram_lint.rules.examples import (
     codex_config,
     codex_hook,
     devin_hook,
+    events,
     markdown,
     mcp_json,
     profile,
@@ -131,6 +132,19 @@ SILENT = {
     },
     "advice for the user": skill(".devin", "triggers: [user]")
     | skill(".devin", "", "Tell the user to run /audit.", "b"),
+    "a menu of skills": skill(".claude", "disable-model-invocation: true")
+    | skill(".claude", "", "1. `/audit`: checks licences. Unsure? Use `/audit`.", "menu"),
+    "archived skills": skill(".claude", name="archive/audit") | skill(".agents", name=".disabled/audit"),
+    "a misspelt default": skill(".claude", "user_invocable: true"),
+    "a translated skill": skill("docs/ja", "", "[a](references/a.md)"),
+    "a manifest that names the absent default": {".codex-plugin/plugin.json": Json({"skills": "./skills/"})},
+    "a plugin for several hosts, in Claude Code's words": PLUGIN
+    | {".devin-plugin/plugin.json": Json({"name": "legal"}), ".codex-plugin/plugin.json": "{}"}
+    | {"hooks/hooks.json": Json({"hooks": events("Notification")})}
+    | skill(".", "allowed-tools: [Bash]"),
+    "a read-only skill that writes its report": skill(
+        ".claude", "allowed-tools: Read, Write", "- **Read-only.** Never fix issues."
+    ),
     "a known agent": skill(".devin", "agent: lawyer") | {".engram-lint.toml": 'known-agents = ["lawyer"]'},
 }
 

@@ -51,7 +51,10 @@ def _all_claims(skill: Skill, search_body: bool) -> Iterator[Claim]:
             yield from _comment_claims(skill, comment)
     end = min(len(source.text), document.body_start + markdown.MAX_CHARACTERS)
     for claim in _placed(Place(source, Span(document.body_start, end)), "body"):
-        if not markdown.in_code_block(source, claim.place.span.start, document.body_start):
+        first, last = claim.place.span
+        if markdown.is_prose(source, first, document.body_start) or markdown.is_prose(
+            source, last - 1, document.body_start
+        ):
             yield claim
 
 

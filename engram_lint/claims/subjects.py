@@ -31,6 +31,7 @@ _PRONOUN = r"\b(?:it|il|elle)$"
 _SELF = (
     rf"(?:{THIS_SKILL}|\b(?:you|vous|tu|this|there|il n'y|the (?:agent|assistant|model)|l'agent|devin|claude|codex))"
 )
+_ITEM = r"(?:^|\n) ?(?:[-+|]|\d+[.)])[^\n]*\Z|\|\Z"
 _JOINER = r"(?: and| but| et| mais|,)$"
 _SUBORDINATE = rf"(?<!skill)\s(?:that|whether|which|who|whose|where|why|que|qui|dont|où)\b|\b{OTHER_THING}\b"
 _OTHER_AGENT = (
@@ -71,7 +72,12 @@ def is_said_of_skill(context: Context, subject: Subject, *, in_body: bool) -> bo
         # After a label or a first clause, the subject is whatever that was about.
         label = previous[-1] if previous else ""
         inherited = compiled(rf"{_LABEL}|^\W*$|^\W*{_SELF}\b").search(label)
-        return (bool(inherited) and (subject == "optional" or bool(label.strip()))) if in_body else not _is_other(label)
+        # A bare phrase in a table's cell, or after another sentence on its line, describes that row or item.
+        opens_line = not context.earlier.rpartition("\n")[2].strip(" #>-+_0123456789.)")
+        implied = bool(label.strip()) or (
+            subject == "optional" and (opens_line or not compiled(_ITEM).search(context.earlier))
+        )
+        return (bool(inherited) and implied) if in_body else not _is_other(label)
     if compiled(_PRONOUN).search(lead):
         return not compiled(rf"{_OTHER_AGENT}|\b{OTHER_THING}\b|script").search(context.earlier * in_body + before)
     if compiled(rf"{_SELF},?$").search(lead):

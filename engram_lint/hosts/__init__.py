@@ -38,7 +38,7 @@ def _load_loose_skills(survey: Survey, loaders: list[Loader]) -> None:
     for path in repository.files_named("SKILL.md"):
         if not path.endswith("/SKILL.md") or repository.real(path) in claimed or not repository.has_file_entry(path):
             continue
-        if survey.is_specimen(path):
+        if survey.is_specimen(path) or survey.is_documentation(path):
             continue
         for program, loader in zip(_PROGRAMS, loaders, strict=True):
             if targets and loader.host.id not in targets:

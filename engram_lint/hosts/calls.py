@@ -15,13 +15,14 @@ _MENTION = lazy.pattern(r"/(?<![\w/.:~)\]}>*-]/)([A-Za-z][\w-]{0,99}+(?::[\w-]{1
 _VERB = lazy.pattern(
     r"(?i)\b(?:use|invoke|run|call|execute|launch|trigger|apply|delegate to|utilise[rz]?|lance[rz]?|invoque[rz]?"
     r"|appel(?:le|ez|er)|exécute[rz]?)\b(?:\s+(?:the|le|la|skill|compétence|first|then))*[\s`*\"']*$"
-    r"|^\s*(?:\d+[.)]\s*)[`*]*$"
 )
+# A numbered step that is nothing but the skill's name.
+_STEP = lazy.pattern(r"\s*\d+[.)]\s*[`*]*/[\w:-]+[`*.]*(?: skill\.?)?\s*")
 # The sentence forbids the call, or speaks of what the user does.
 _NOT_AN_ORDER = lazy.pattern(
     r"(?i)\b(?:not|never|don.t|cannot|can.t|without|users?|they|them|humans?|developers?|suggest\w*|recommend\w*"
     r"|offer|remind|tell|ask|instead|jamais|pas|utilisateur|propose\w*|suggère\w*|you (?:can|may|could)|want|need)\b"
-    r"|^\s*(?:[-*]\s*)?(?:>|for\b|to\b|if\b|pour\b|si\b)|[\"“|]"
+    r"|^\s*(?:[-*]\s*)?(?:>|for\b|to\b|if\b|pour\b|si\b)|[\"“|?]"
 )
 
 
@@ -49,8 +50,11 @@ class CallFinder:
             if not found:
                 continue
             target, by_display_name = min(found, key=lambda entry: (entry[1], not entry[0].by_model))
-            line_start = max(source.line_at(mention.start()).start, mention.start() - 300)
-            sentence = re.split(r"(?<=[^\d][.!?])\s", source.text[line_start : mention.start()])[-1]
-            ordered = _VERB.search(sentence) and not _NOT_AN_ORDER.search(sentence)
+            line = source.line_at(mention.start())
+            before = source.text[max(line.start, mention.start() - 300) : mention.start()]
+            sentence = re.split(r"(?<=[^\d][.!])\s", before)[-1]
+            ordered = (_VERB.search(sentence) and not _NOT_AN_ORDER.search(sentence)) or _STEP.fullmatch(
+                source.text, *line
+            )
             if target is not skill and ordered and not markdown.in_code_block(source, mention.start(), start):
                 yield Call(Place(source, Span(*mention.span())), mention[1], target, by_display_name)

@@ -1,6 +1,7 @@
 """Walks a folder of skills, and records the files there that look like skills and are not found."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,8 +46,9 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
     place = f"{repository.relative(root)}/{posixpath.basename(folder) if depth else '<name>'}/SKILL.md"
     lost = "does not find this skill"
     if name == "SKILL.md":
+        severity = "note" if is_parked(path[len(root) :]) else depths.deeper if depth else None
         fault = f"the skill is {depth} folders deep" if depth else "SKILL.md has no folder of its own"
-        loader.stray(path, fault, f"Move it to {place}", depths.deeper if depth else None, lost)
+        loader.stray(path, fault, f"Move it to {place}", severity, lost)
     elif name.lower() == "skill.md" or (depth and _has_fields(loader, path)):
         loader.stray(path, f"the file is called {name}", "Rename it to SKILL.md", effect=lost)
     elif repository.kind(path) in (Kind.DANGLING, Kind.LOOP):
@@ -58,6 +60,11 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
     ):
         mend = f"Move it to {place.replace('<name>', name.removesuffix('.md'))}"
         loader.stray(path, "a skill must be a SKILL.md in a folder of its own", mend, effect=lost)
+
+
+def is_parked(path: str) -> bool:
+    """Whether a folder on the path says that its skills are put aside on purpose."""
+    return re.search(r"(?i)/[._]*(?:archived?|deprecated|disabled|retired|backups?|old)/", path) is not None
 
 
 def _has_fields(loader: Loader, path: str) -> bool:

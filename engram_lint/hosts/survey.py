@@ -40,10 +40,18 @@ class Survey:
 
     def is_specimen(self, path: str, *, instructions: bool = False) -> bool:
         """Whether the path lies in a fixture, a template or a vendored tree."""
-        start = max((folder for folder in self.asked if is_within(path, folder)), key=len, default=self.repository.root)
-        location = _NAMED_BY_AUTHOR.split(path[len(start) :], maxsplit=1)[0]
-        location += "/" if len(location) < len(path) - len(start) else ""
+        location = self._location(path)
         return bool(_NEVER_LOADED.search(location) or (not instructions and _SPECIMENS.search(location)))
+
+    def is_documentation(self, path: str) -> bool:
+        """Whether a skill that no host finds is a page of a manual, such as a translation."""
+        return "/docs/" in self._location(path)
+
+    def _location(self, path: str) -> str:
+        """The folders between the one that was asked for and the first that belongs to a host or holds skills."""
+        asked = (folder for folder in self.asked if is_within(path, folder))
+        below = path[len(max(asked, key=len, default=self.repository.root)) :]
+        return _NAMED_BY_AUTHOR.split(below, maxsplit=1)[0] + "/"
 
     def is_bundled(self, path: str) -> bool:
         """Whether the path lies inside a skill or a host's folder, where no session starts."""
@@ -98,6 +106,10 @@ class Survey:
     def plugin_roots(self, manifest_folder: str) -> list[str]:
         found = self.folders(manifest_folder)
         return [posixpath.dirname(path) for path in found if self.repository.has_file_entry(f"{path}/plugin.json")]
+
+    def shares_plugin(self, root: str) -> bool:
+        """Whether a plugin's files are written for Claude Code as well, in whose words they then usually are."""
+        return self.repository.is_file(f"{root}/.claude-plugin/plugin.json")
 
     def project_mcp_files(self) -> list[str]:
         """Each `.mcp.json` that belongs to a project, and not to some host's plugin or folder."""

@@ -39,6 +39,7 @@ subject.recorded(
     CODEX.edit(codex_hook("preToolUse"), "preToolUse", "PreToolUse"),
     CLAUDE.edit(claude_hook("PreTooluse"), "PreTooluse", "PreToolUse"),
     DEVIN_REPORTED.edit(devin_hook("BeforeTool"), "BeforeTool", "PreToolUse"),
+    vocabulary=True,
 )
 subject.recorded(
     "hook-wrong-nesting",
@@ -106,6 +107,7 @@ def matcher_invalid(setup: Setup) -> Iterator[Defect]:
     CODEX.edit(codex_hook(matcher="Read|Grep"), "Read|Grep", "Bash"),
     CLAUDE.edit(claude_hook(matcher="Bash(echo *)"), "Bash(echo *)", "Bash"),
     DEVIN.edit(devin_hook(matcher="Bash"), "Bash", "^exec$"),
+    vocabulary=True,
 )
 def matcher_dead(setup: Setup) -> Iterator[Defect]:
     """No alternative of a matcher can ever match.

@@ -77,7 +77,9 @@ def _unenforced(setup: Setup, skill: Skill) -> Defect | None:
     for claim in claims_of(skill, search_body=anchor is not None):
         # A mere account of what the skill does counts only where the list leaves that very capability out.
         rules_out = claim.rules_out if claim.strength == "ability" else claim.rules_out - granted
-        if remaining := _remaining(setup, skill, rules_out, granted):
+        # Deep in the prompt of a skill that lists a writing tool, "read-only" is said of the code, not of its reports.
+        loosely_meant = claim.origin == "body" and "edit" in granted and "read-only" in rules_out
+        if not loosely_meant and (remaining := _remaining(setup, skill, rules_out, granted)):
             evident = claim.strength == "ability" or tool_list is not None
             found.append((evident and anchor is not None, claim, remaining))
     if not found:

@@ -116,7 +116,10 @@ def _split(violation: Violation, message: str) -> Iterator[Violation]:
             if member.key not in schema["properties"]:
                 yield violation._replace(node=member, key=near_miss(member.key, known_keys(schema)))
     elif keyword == "x-other-keys":
-        host = {"effect": schema["x-other-keys"], "severity": "warning"}
+        meant = schema["properties"][message]
+        # A misspelt key that only repeats the default loses nothing.
+        harmless = isinstance(meant, dict) and "default" in meant and meant["default"] == node.value
+        host = {"effect": schema["x-other-keys"], "severity": "note" if harmless else "warning"}
         yield violation._replace(host=host, drops=node.path, key=message)
     else:
         yield violation

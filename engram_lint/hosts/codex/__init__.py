@@ -6,7 +6,7 @@ from engram_lint.hosts.codex import chain, config, hooks, mcp, profiles, skills
 from engram_lint.hosts.codex.facts import HOST
 from engram_lint.hosts.codex.skills import load_skill
 from engram_lint.hosts.loading import Loader, one_or_many
-from engram_lint.model import Scope
+from engram_lint.model import Scope, Standing
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
 
@@ -36,7 +36,8 @@ def _load_plugin(loader: Loader, root: str) -> None:
     for folder in _paths(loader, manifest, root, "skills", "skills"):
         skills.load_root(loader, folder, scope)
     for path in _paths(loader, manifest, root, "hooks", "hooks/hooks.json"):
-        hooks.load_file(loader, path, scope)
+        shared = path == f"{root}/hooks/hooks.json" and loader.survey.shares_plugin(root)
+        hooks.load_file(loader, path, scope, Standing.GUEST if shared else Standing.OWN)
     for path in _paths(loader, manifest, root, "mcpServers", ".mcp.json"):
         mcp.load_plugin_file(loader, path, scope)
 
@@ -44,5 +45,9 @@ def _load_plugin(loader: Loader, root: str) -> None:
 def _paths(loader: Loader, manifest: Node, root: str, key: str, default: str) -> list[str]:
     if not manifest.get(key):
         return [f"{root}/{default}"]
-    named = (loader.require_file(node, root, "loads nothing from there") for node in one_or_many(manifest.get(key)))
-    return [path for path in named if path]
+    paths = []
+    for node in one_or_many(manifest.get(key)):
+        # Generated manifests name the default folder whether or not the plugin has one.
+        is_default = posixpath.normpath(node.text) == default
+        paths.append(loader.require_file(node, root, "loads nothing from there", "note" if is_default else None))
+    return list(filter(None, paths))

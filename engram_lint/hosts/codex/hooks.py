@@ -2,7 +2,7 @@
 
 from engram_lint.hosts import hooks
 from engram_lint.hosts.loading import Checked, Loader
-from engram_lint.model import Defect, Hook, Related, Scope
+from engram_lint.model import Defect, Hook, Related, Scope, Standing
 from engram_lint.syntax.document import KeyPath, Node
 from engram_lint.syntax.json_file import JsonDialect, read_json
 
@@ -12,10 +12,10 @@ _LOSS = "drops every hook in this file"
 _HANDLER_KEYS = ("type", "command", "commandWindows", "timeout", "async", "statusMessage", "additionalContextLimit")
 
 
-def load_file(loader: Loader, path: str, scope: Scope) -> None:
+def load_file(loader: Loader, path: str, scope: Scope, standing: Standing = Standing.OWN) -> None:
     if not loader.repository.has_file_entry(path):
         return
-    document = read_json(loader.open(path), JSON)
+    document = read_json(loader.open(path, standing), JSON)
     if not loader.parses(document, _LOSS):
         return
     root = document.root

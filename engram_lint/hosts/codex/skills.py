@@ -10,7 +10,7 @@ from engram_lint.hosts.codex.config import Layers
 from engram_lint.hosts.codex.frontmatter import FRONTMATTER
 from engram_lint.hosts.devin.skills import has_own_keys
 from engram_lint.hosts.loading import Loader, folder_name
-from engram_lint.hosts.skill_folders import Depths, skill_files
+from engram_lint.hosts.skill_folders import Depths, is_parked, skill_files
 from engram_lint.model import Defect, Listing, Scope, Severity, Skill, Standing
 from engram_lint.repository import is_within
 from engram_lint.syntax.document import Node, first_line
@@ -43,9 +43,9 @@ def load_root(loader: Loader, root: str, scope: Scope) -> None:
             continue
         hidden = re.search(r"/(\.[^/]+)/", path[len(root) :])
         if hidden:
-            # Codex keeps its bundled skills in .system, and authors hide drafts on purpose.
+            # Codex keeps its own bundled skills in .system.
             mend = "Move it out, if it is meant to load"
-            if hidden[1] != ".system":
+            if hidden[1] != ".system" and not is_parked(path[len(root) :]):
                 loader.stray(path, f"{quote(hidden[1])} is a hidden folder", mend, effect="does not find this skill")
         elif repository.is_link(path) and repository.is_file(path):
             mend = "Link the skill's folder instead, or copy the file"

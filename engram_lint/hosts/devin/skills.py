@@ -56,7 +56,10 @@ def load(loader: Loader, imports_off: set[str]) -> None:
 
 def load_root(loader: Loader, root: str, scope: Scope) -> None:
     for path in skill_files(loader, root, OWN_DEPTHS):
-        load_skill(loader, path, scope, Standing.OWN)
+        shared = (
+            scope.plugin and loader.survey.shares_plugin(scope.base) and not has_own_keys(loader.repository.read(path))
+        )
+        load_skill(loader, path, scope, Standing.GUEST if shared else Standing.OWN)
 
 
 def read_fields(loader: Loader, source: Source, schema: str, loss: str) -> tuple[Frontmatter, bool]:
