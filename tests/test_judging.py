@@ -82,6 +82,16 @@ def test_a_script_is_looked_for_in_the_checkout_that_holds_the_hook(repo):
     ("files", "expected"),
     [
         (skill(".claude", WRAPPED, name="templates"), "invalid-syntax"),
+        ({".claude/skill/audit/SKILL.md": markdown("description: A.")}, "file-not-read"),
+        ({".devin/audit/SKILL.md": markdown("description: A.")}, "file-not-read"),
+        ({".claude/agent/reviewer.md": markdown("name: reviewer")}, "file-not-read"),
+        (skill(".devin", name="handoff"), "skill-name-unusable"),
+        (devin_hook(matcher="^glob$"), "hook-matcher-never-matches"),
+        (settings(permissions={"deny": ["curl"]}), "invalid-permission-rule"),
+        (
+            codex_hook(command="""echo '{"hookSpecificOutput": {"permissionDecision": "ask"}}'"""),
+            "hook-output-rejected",
+        ),
         ({"tests/AGENTS.md": "x" * 40_000}, "agents-md-chain-too-large"),
         (skill(".devin", "agent: reviewer") | profile(".devin", "model: [a"), "invalid-syntax"),
         (PLUGIN | skill(".", "context: fork\nagent: reviewer") | profile("."), "unknown-agent-profile"),
@@ -95,6 +105,17 @@ def test_a_script_is_looked_for_in_the_checkout_that_holds_the_hook(repo):
 )
 def test_one_fault_gives_one_finding(repo, files, expected):
     assert rules(lint(repo(files))) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (skill(".claude", "", "[a](../../docs/a.md)") | {"docs/a.md": ""}, 'Did you mean "../../../docs/a.md"?'),
+        (mcp_json("engram", command="engram-mcp") | codex_config('mcp_servers.a.command = "a"'), "only in .mcp.json"),
+    ],
+)
+def test_what_loses_nothing_for_certain_is_a_note(repo, files, words):
+    assert [finding.severity for finding in lint(repo(files), notes=True) if words in finding.message] == ["note"]
 
 
 SILENT = {

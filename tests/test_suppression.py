@@ -16,7 +16,8 @@ IGNORE = f"engram-lint: ignore[{RULE}]"
         skill(".devin", "agent: lawyer", f"<!-- engram-lint: ignore-file[{RULE}] -->"),
         skill(
             ".devin",
-            "# engram-lint: ignore[unknown-tool, permission-overridden]\nallowed-tools: [bash, exec]\npermissions: {deny: [exec]}",
+            "# engram-lint: ignore[unknown-tool, permission-overridden]\nallowed-tools: [bash, "
+            "exec]\npermissions: {deny: [exec]}",
         ),
         skill(".claude", "", "<!-- engram-lint: ignore[skill-link-missing] -->\n[a](references/a.md)"),
         skill(

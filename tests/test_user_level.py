@@ -1,6 +1,6 @@
 """--user, on a scratch home folder."""
 
-import builtins
+from unittest.mock import Mock
 
 from engram_lint.rules.examples import Link, codex_config, markdown, profile, skill
 
@@ -56,15 +56,11 @@ def test_no_credentials_or_history_file_is_opened(repo, cli, scratch_home, monke
         ".config/devin/credentials.toml",
     ]
     write(scratch_home, dict.fromkeys(private, "{}") | {".claude/CLAUDE.md": "@.credentials.json\n"})
-    opened = []
-    monkeypatch.setattr(
-        "engram_lint.repository.tree.open",
-        lambda path, mode: opened.append(path) or builtins.open(path, mode),
-        raising=False,
-    )  # noqa: SIM115
+    spy = Mock(wraps=open)
+    monkeypatch.setattr("engram_lint.repository.tree.open", spy, raising=False)
     for command in ([], ["inspect"], ["budget"]):
         cli(repo({}), *command, "--user")
-    assert set(opened) == {f"{scratch_home}/.claude/CLAUDE.md"}
+    assert {call.args[0] for call in spy.call_args_list} == {f"{scratch_home}/.claude/CLAUDE.md"}
 
 
 def test_the_users_git_ignore_file_changes_nothing(repo, cli, scratch_home):

@@ -35,7 +35,7 @@ _EDITING = (
 _RUNNING = (
     r"(?:(?:run(?:s|ning)?|execut(?:es?|ing)|us(?:es?|ing)|call|invoke|open|access|exécute[rz]?|lance[rz]?|utilise[rz]?)"
     r"(?: (?:pas|jamais))? (?:(?:any|the|a|arbitrary|de|des|aucune?|le) )?(?:(?:shell|terminal|bash|system) )?"
-    rf"(?:commands?|commandes?(?: shell)?|shell|bash|terminal|exec|anything|code|scripts)(?: tool)?|rien exécuter)"
+    r"(?:commands?|commandes?(?: shell)?|shell|bash|terminal|exec|anything|code|scripts)(?: tool)?|rien exécuter)"
 )
 _ACTION = rf"(?:{_EDITING}|{_RUNNING}){_PLAINLY}"
 _EDIT_NOUN = r"(?:(?:file |code )?(?:writes?|writing|edits?|editing|modifications?|changes)|écritures?|édition)"
@@ -57,7 +57,8 @@ _BE = r"(?:(?:is|are|will be|remains?|stays?|ha(?:s|ve) been|n'est|ne sont|est|s
 _TOOL = r"(?:read|grep|glob|edit|write|exec|bash|web_?search|web_?fetch)\b"
 _TOOLS = (
     rf"(?:(?:the |les outils |des outils |aux outils |à )?{_TOOL}(?:{_OR} ?{_TOOL})+|(?:the )?{_TOOL} tools?\b"
-    r"|(?:these|those|the (?:following|listed|above|allowed|declared)|(?:the )?(?:read-only|reading))(?: \w+){0,2} tools"
+    r"|(?:these|those|the (?:following|listed|above|allowed|declared)|(?:the )?(?:read-only"
+    r"|reading))(?: \w+){0,2} tools"
     r"|the (?:\w+ )?tools (?:listed|declared|named|above|below|in)\b|(?:à |de )?ces(?: \w+)? outils"
     rf"|(?:les|aux|des) outils (?:listés|déclarés|suivants|ci-dessus|de lecture|autorisés)|l'outil {_TOOL})"
 )
@@ -108,8 +109,14 @@ _NEAR_ACTION = (
     r"\b[\s\w']{0,40}?(?:edit|modif|chang|writ|alter|touch|creat|delet|mutat|écri|édit|crée|supprim|rien|command"
     r"|shell|bash|terminal|exec|run\w* (?:any|code|scripts))"
 )
-_ON_NOUN = r"\W+(?:\w+\W+){0,4}?(?:writ|edit|modif|chang|shell|terminal|bash|exec|command|network|internet|web|écri|édit|exéc|réseau)"
-_ON_ACTION = r" (?:pas |jamais |rien )?(?:edit|modif|chang|writ|alter|touch|creat|delet|mutat|mak|run|exec|écri|édit|crée|supprim|exéc|lance)"
+_ON_NOUN = (
+    r"\W+(?:\w+\W+){0,4}?(?:writ|edit|modif|chang|shell|terminal|bash|exec|command|network|internet|web"
+    r"|écri|édit|exéc|réseau)"
+)
+_ON_ACTION = (
+    r" (?:pas |jamais |rien )?(?:edit|modif|chang|writ|alter|touch|creat|delet|mutat|mak|run|exec|écri"
+    r"|édit|crée|supprim|exéc|lance)"
+)
 _ABLE = "cannot can't can~(?:not|never|neither) may~not able~to incapable peu[tx] pouvez pourr\\w+ droit possibilité"
 _BARRED_STARTS = (
     "disabled blocked unavailable denied forbidden prohibited withheld impossible off-limits turned~off switched~off "
@@ -267,7 +274,8 @@ FORMS = (
 
 LIST_COMMENT = (
     r"restrict|restrein|\blimit|\bonly\b|whitelist|sandbox|least.privilege|lock(?:ed|s)? ?down|\bconfine|\bprevent"
-    r"|\bblock|nothing else|everything else|left out|\bomitted|withh|forbid|denied|disallow|can't|cannot|never|\bseule?s?\b"
+    r"|\bblock|nothing else|everything else|left out|\bomitted|withh|forbid|denied|disallow|can't"
+    r"|cannot|never|\bseule?s?\b"
     r"|uniquement|empêche|\bbloqu|interdi|moindre privilège|liste blanche|rien d'autre|volontairement"
 )
 CORRECT_ACCOUNT = (
@@ -280,7 +288,10 @@ _CAPABILITIES = {
     "shell": rf"\b(?:{_RUNNING}{_PLAINLY}|{_SHELL_NOUN}\b)",
     "web": rf"\b{_WEB_NOUN}\b",
 }
-_CLAUSE_END = r"[;:—–]|\b(?:but|so|because|while|only|instead|mais|donc|car|seulement|pendant)\b|\band (?:can|may|will|then|\w+s)\b"
+_CLAUSE_END = (
+    r"[;:—–]|\b(?:but|so|because|while|only|instead|mais|donc|car|seulement|pendant)\b|\band (?:can|may"
+    r"|will|then|\w+s)\b"
+)
 
 
 def capabilities_in(clause: str) -> frozenset[str]:

@@ -31,7 +31,8 @@ def main(words: list[str]) -> int:
     )
     if left_out:
         say(
-            f"Not shown: {counted(len(left_out), 'skill')} where no host looks. Name their folder, or a host with --host."
+            f"Not shown: {counted(len(left_out), 'skill')} where no host looks. Name their folder, "
+            "or a host with --host."
         )
     elif not views:
         say("No agent files found.")

@@ -162,7 +162,8 @@ def _show_fixes(projects: list[Project], arguments: argparse.Namespace, overlay:
     ]
     write_output("".join(diffs), arguments.output_file)
     say(
-        f"Would fix {counted(sum(fixed.counts.total() for fixed in fixes), 'finding')} in {counted(len(diffs), 'file')}."
+        f"Would fix {counted(sum(fixed.counts.total() for fixed in fixes), 'finding')} in "
+        f"{counted(len(diffs), 'file')}."
     )
     return 2 if any(fixed.result.crashes for fixed in fixes) else int(bool(diffs))
 

@@ -44,6 +44,10 @@ class Loader:
             self.setup.standing[source] = standing
         return source
 
+    def has_read(self, path: str) -> bool:
+        """Whether the host has opened the file, under this name or through a link."""
+        return any(source.real == self.repository.real(path) for source in self.setup.standing)
+
     def record(self, rule: str, defect: Defect, *, voids: bool = False) -> None:
         self.setup.defects[rule].append(defect)
         if voids:
@@ -126,8 +130,7 @@ class Loader:
             path = f"{base}/{name}"
             if not self.repository.is_file(path) or self.repository.is_link(path):
                 continue
-            source = self.repository.read(path)
-            if marker in source.data and not any(source.real == read.real for read in self.setup.standing):
+            if marker in self.repository.read(path).data and not self.has_read(path):
                 self.stray(path, f"{name} is not a place for {what}", mend)
 
     def require_file(self, node: Node, base: str, effect: str, severity: Severity | None = None) -> str | None:

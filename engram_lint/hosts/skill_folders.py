@@ -9,6 +9,7 @@ from engram_lint.hosts.loading import Loader
 from engram_lint.model import Severity, Standing
 from engram_lint.repository import Kind, lineage
 from engram_lint.repository.listing import DEPENDENCY_FOLDERS
+from engram_lint.wording import near_miss
 
 _SEARCH_DEPTH = 12
 
@@ -60,6 +61,23 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
     ):
         mend = f"Move it to {place.replace('<name>', name.removesuffix('.md'))}"
         loader.stray(path, "a skill must be a SKILL.md in a folder of its own", mend, effect=lost)
+
+
+def report_misplaced(loader: Loader, home: str, names: tuple[str, ...]) -> None:
+    """Record what lies in a host's folder under a near miss of one of its `names`, and skills outside skills/."""
+    repository, shown = loader.repository, posixpath.basename(home)
+    for name, kind in repository.entries(home).items():
+        path = f"{home}/{name}"
+        if kind is Kind.FOLDER and name not in names and (meant := near_miss(name, names)):
+            for file in repository.walk(path, depth=1):
+                is_definition = file.endswith(".toml") or (file.endswith(".md") and _has_fields(loader, file))
+                if is_definition and not loader.has_read(file):
+                    loader.stray(file, f"the folder is called {name}", f"Rename it to {shown}/{meant}")
+        elif name not in names:
+            file = f"{path}/SKILL.md" if kind is Kind.FOLDER else path
+            if file.endswith("/SKILL.md") and repository.is_file(file) and not loader.has_read(file):
+                mend = f"Move it to {shown}/skills/<name>/SKILL.md"
+                loader.stray(file, f"the skill is outside {shown}/skills", mend, effect="does not find it")
 
 
 def is_parked(path: str) -> bool:

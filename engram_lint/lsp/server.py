@@ -59,7 +59,7 @@ class Server(LanguageServer):
             self.timer = asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self.publish)
 
     def publish(self) -> None:
-        """Bring the findings up to date. A file that was edited always gets an answer; others, only if theirs changed."""
+        """Update the findings. A file that was edited always gets an answer; others, only if theirs changed."""
         if not self.state.stale:
             return
         try:

@@ -32,7 +32,8 @@ def _block(diagnostic: Diagnostic, terminal: Terminal) -> list[str]:
     position = paint(f"{safe_path(finding.path)}:{finding.line}:{finding.column}:", "bold")
     # The first line is as in a pipe, because an editor's task runs in a terminal and matches it there.
     lines = [
-        f"{position} {paint(finding.severity + ':', 'bold', colour)} {finding.message} {paint(f'[{finding.rule}]', 'dim')}"
+        f"{position} {paint(finding.severity + ':', 'bold', colour)} {finding.message} "
+        f"{paint(f'[{finding.rule}]', 'dim')}"
     ]
     gutter = " " * len(number := f"{finding.line:>4}")
     before, marked, after = _excerpt(diagnostic.defect.place, (terminal.width or 80) - len(gutter) - 4)

@@ -121,6 +121,7 @@ def block_not_loaded(setup: Setup) -> Iterator[Defect]:
     """
     lost = "never shows it to the model"
     linked = bool(setup.chains) or any(engram.hook_arguments(hook) is not None for hook in setup.hooks)
+    linked = linked or setup.repository.is_file(f"{setup.repository.root}/.{setup.host.id}/engram.md")
     shown = {file.source for file in setup.instructions}
     for source, hider in setup.hidden if linked else ():
         if hider.data.strip() and hider in shown and not _blocks(hider) and (blocks := _blocks(source)):

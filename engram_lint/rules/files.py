@@ -49,8 +49,8 @@ subject.recorded(
     "error",
     """A byte order mark, UTF-16 or a byte that is not UTF-8 keeps the host from reading the file.
 
-    Codex refuses a SKILL.md or hooks.json that starts with a byte order mark or holds invalid UTF-8. Claude Code accepts
-    both, except for a byte order mark in a plugin's hooks.json. No host reads UTF-16.
+    Codex refuses a SKILL.md or hooks.json that starts with a byte order mark or holds invalid UTF-8. Claude Code
+    accepts both, except for a byte order mark in a plugin's hooks.json. No host reads UTF-16.
     """,
     CODEX.edit({_CODEX_SKILL: "\ufeff" + markdown(DESCRIPTION)}, "\ufeff", ""),
 )

@@ -108,8 +108,8 @@ def script_relative(setup: Setup) -> Iterator[Defect]:
 def script_not_runnable(setup: Setup) -> Iterator[Defect]:
     """A script that is run directly has no execute bit, or a first line that ends in CRLF.
 
-    The hook fails with exit code 126 or 127, and the tool call goes ahead. A script that is passed to an interpreter needs
-    neither. With Claude Code's args no shell is involved, so command must be the program alone.
+    The hook fails with exit code 126 or 127, and the tool call goes ahead. A script that is passed to an interpreter
+    needs neither. With Claude Code's args no shell is involved, so command must be the program alone.
     """
     repository = setup.repository
     for _, command, script in _scripts(setup):
@@ -143,9 +143,9 @@ def script_not_runnable(setup: Setup) -> Iterator[Defect]:
 def variable_unset(setup: Setup) -> Iterator[Defect]:
     """A hook's command uses a variable that the host does not set there.
 
-    Codex sets none outside plugins, so $CLAUDE_PROJECT_DIR is empty. Plugin variables exist only in plugins. No host puts
-    the tool's input in variables such as $CLAUDE_FILE_PATH: it arrives as JSON on standard input. With Claude Code's
-    args, only the braced form ${NAME} is replaced.
+    Codex sets none outside plugins, so $CLAUDE_PROJECT_DIR is empty. Plugin variables exist only in plugins. No host
+    puts the tool's input in variables such as $CLAUDE_FILE_PATH: it arrives as JSON on standard input. With Claude
+    Code's args, only the braced form ${NAME} is replaced.
     """
     facts = setup.host.hooks
     for hook, command in _commands(setup):
@@ -185,14 +185,17 @@ _PRINT_NOTES = 'cat "$(git rev-parse --show-toplevel)/notes.md"'
 def output_too_large(setup: Setup) -> Iterator[Defect]:
     """A hook provably prints more than Codex passes on to the model.
 
-    The limit is 2,500 tokens, and Codex counts four bytes as a token, so 10,000 bytes pass and 10,001 do not. Past it the
-    middle of the text is removed, silently. additionalContextLimit moves the limit, and 0 lifts it. Only commands that
-    print files and literals, with cat, echo or printf, are measured.
+    The limit is 2,500 tokens, and Codex counts four bytes as a token, so 10,000 bytes pass and 10,001 do not. Past it
+    the middle of the text is removed, silently. additionalContextLimit moves the limit, and 0 lifts it. Only commands
+    that print files and literals, with cat, echo or printf, are measured.
     """
     for hook, command in _commands(setup):
         output = output_of(setup, hook)
         if output and output.limit is not None and output.size > output.limit:
-            fault = f"the hook prints {output.size:,} bytes, {output.size - output.limit:,} over the limit of {output.limit:,}"
+            fault = (
+                f"the hook prints {output.size:,} bytes, {output.size - output.limit:,} over the limit "
+                f"of {output.limit:,}"
+            )
             mend = f"Print less, or set additionalContextLimit to {-(-output.size // 4)} or more"
             related = tuple(Related(first_line(source), "printed by the hook") for source in output.files)
             yield Defect(
@@ -214,8 +217,9 @@ _CONTEXT = '{"hookEventName": "SessionStart", "additionalContext": "Never push t
 def output_rejected(setup: Setup) -> Iterator[Defect]:
     """A hook provably prints something that Codex does not accept for its event.
 
-    On SessionStart, JSON must be {"hookSpecificOutput": {"hookEventName": ..., "additionalContext": ...}}, and text that
-    starts with a bracket is taken for JSON. On Stop, plain text fails the hook.
+    On SessionStart, JSON must be {"hookSpecificOutput": {"hookEventName": ..., "additionalContext": ...}}, and text
+    that starts with a bracket is taken for JSON. On Stop, plain text fails the hook, and on PreToolUse the decision
+    "ask" does.
     """
     for hook, command in _commands(setup):
         output = output_of(setup, hook)
@@ -234,6 +238,8 @@ def _rejection(event: str, text: str) -> tuple[str, str] | None:
             return "hookSpecificOutput has no hookEventName", 'Add "hookEventName": "SessionStart"'
         case "SessionStart", parsed if text[0] in "[{" and not isinstance(parsed, dict):
             return f"the output starts with {text[0]}, so it is taken for JSON", "Start it with a word"
+        case "PreToolUse", {"hookSpecificOutput": {"permissionDecision": "ask"}}:
+            return 'permissionDecision is "ask", which lets the call go ahead', 'Print "deny", with a reason'
         case "Stop", parsed if not isinstance(parsed, dict):
             return "a Stop hook prints plain text", "Print JSON, or send the text to standard error"
     return None

@@ -33,8 +33,9 @@ subject.recorded(
     "error",
     """Hooks are listed under an event that this host does not have.
 
-    Event names are case-sensitive, and each host has its own set. Codex and Claude Code ignore the entry; Devin discards
-    every hook in the file. For those two, a name that is neither a near miss nor another host's event is a note.
+    Event names are case-sensitive, and each host has its own set. Codex and Claude Code ignore the entry; Devin
+    discards every hook in the file. For those two, a name that is neither a near miss nor another host's event is a
+    note.
     """,
     CODEX.edit(codex_hook("preToolUse"), "preToolUse", "PreToolUse"),
     CLAUDE.edit(claude_hook("PreTooluse"), "PreTooluse", "PreToolUse"),
@@ -46,8 +47,8 @@ subject.recorded(
     "error",
     """A level of the hook structure is missing, or there is one too many.
 
-    Codex and Claude Code want the events under a hooks key; Devin's hooks.v1.json wants them at the top. In every host an
-    event holds groups, and each group holds a hooks list of handlers.
+    Codex and Claude Code want the events under a hooks key; Devin's hooks.v1.json wants them at the top. In every host
+    an event holds groups, and each group holds a hooks list of handlers.
     """,
     CODEX.change({".codex/hooks.json": Json(events())}, codex_hook()),
     CLAUDE.change(
@@ -66,8 +67,8 @@ subject.recorded(
 def never_runs(setup: Setup) -> Iterator[Defect]:
     """A handler loads, and is never run.
 
-    Codex skips prompt and agent handlers and blank commands. Claude Code takes no prompt or agent handler on many events,
-    and its if field takes a single permission rule, on tool events only. A setting may also turn all hooks off.
+    Codex skips prompt and agent handlers and blank commands. Claude Code takes no prompt or agent handler on many
+    events, and its if field takes a single permission rule, on tool events only. A setting may also turn all hooks off.
     """
     return (hook.skipped for hook in setup.hooks if hook.skipped)
 
@@ -86,8 +87,8 @@ def _matchers(setup: Setup, state: str) -> Iterator[tuple[Hook, Node]]:
 def matcher_invalid(setup: Setup) -> Iterator[Defect]:
     """A matcher is not a valid regular expression in the host's dialect.
 
-    Claude Code uses JavaScript's, which has no (?i) and no (?P<name>). Codex uses Rust's, which has no look-around and no
-    back-references. A glob such as *.py is invalid in both. Devin's dialect is not documented, so a pattern that
+    Claude Code uses JavaScript's, which has no (?i) and no (?P<name>). Codex uses Rust's, which has no look-around and
+    no back-references. A glob such as *.py is invalid in both. Devin's dialect is not documented, so a pattern that
     only one of the two refuses is a note there.
     """
     for hook, matcher in _matchers(setup, "invalid"):
@@ -112,8 +113,8 @@ def matcher_invalid(setup: Setup) -> Iterator[Defect]:
 def matcher_dead(setup: Setup) -> Iterator[Defect]:
     """No alternative of a matcher can ever match.
 
-    A matcher is tested against the tool's name alone, in the host's own words and letter case. Codex has no Read tool: a
-    read is a shell command, called Bash. A matcher made of plain name characters is compared whole, so mcp__notes
+    A matcher is tested against the tool's name alone, in the host's own words and letter case. Codex has no Read tool:
+    a read is a shell command, called Bash. A matcher made of plain name characters is compared whole, so mcp__notes
     matches no tool. One live alternative is enough, and an unknown name that is no evident slip counts as live.
     """
     for hook, matcher in _matchers(setup, "dead"):
@@ -150,8 +151,8 @@ def matcher_ignored(setup: Setup) -> Iterator[Defect]:
 def timeout_unit(setup: Setup) -> Iterator[Defect]:
     """A timeout is evidently in the wrong unit, or longer than the host allows.
 
-    Hook timeouts are in seconds in every host, so 10000 or more lets a stuck hook hold a turn for hours. Claude Code's MCP
-    timeout is in milliseconds, and a value under 1000 is ignored. Codex allows SessionEnd and Interrupt 3 seconds.
+    Hook timeouts are in seconds in every host, so 10000 or more lets a stuck hook hold a turn for hours. Claude Code's
+    MCP timeout is in milliseconds, and a value under 1000 is ignored. Codex allows SessionEnd and Interrupt 3 seconds.
     """
     for hook in setup.hooks:
         timeout, cap = hook.handler.get("timeout"), setup.host.hooks.events[hook.event].timeout_cap

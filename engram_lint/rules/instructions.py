@@ -32,10 +32,10 @@ _NEARLY_FULL = 0.8
 def chain_too_large(setup: Setup) -> Iterator[Defect]:
     """The AGENTS.md files from the root down to some folder exceed Codex's budget, so the end is cut.
 
-    Codex reads one file in each folder (AGENTS.override.md, else AGENTS.md, else a fallback name) until 32,768 bytes, or
-    project_doc_max_bytes, are spent. The cut is exact to the byte, the model is not told, and it falls on the deepest
-    and most specific file. A nested checkout starts a new chain. The finding is at the first line lost, once for each
-    file that is cut. A chain that reaches 80% of the budget is a note.
+    Codex reads one file in each folder (AGENTS.override.md, else AGENTS.md, else a fallback name) until 32,768 bytes,
+    or project_doc_max_bytes, are spent. The cut is exact to the byte, the model is not told, and it falls on the
+    deepest and most specific file. A nested checkout starts a new chain. The finding is at the first line lost, once
+    for each file that is cut. A chain that reaches 80% of the budget is a note.
     """
     for link in cut_links(setup):
         if link.limit > 0:
@@ -70,7 +70,10 @@ def _cut(setup: Setup, link: InstructionChain) -> Defect:
     where = (
         "" if link.folder == setup.repository.root else f", in a session in {setup.repository.relative(link.folder)}"
     )
-    effect = f"drops {'this whole file' if link.kept == 0 else 'everything from here on'}{where}{_with_headings(source, link.kept)}"
+    effect = (
+        f"drops {'this whole file' if link.kept == 0 else 'everything from here on'}{where}"
+        f"{_with_headings(source, link.kept)}"
+    )
     only_blank = len(source.data) == source.size and not source.data[link.kept :].strip()
     mend = "Shorten the chain, or raise project_doc_max_bytes in .codex/config.toml"
     return Defect(
@@ -136,9 +139,9 @@ def too_large(setup: Setup) -> Iterator[Defect]:
 def hidden(setup: Setup) -> Iterator[Defect]:
     """Another file keeps the host from reading AGENTS.md.
 
-    Codex reads AGENTS.override.md in its place, even a blank one. Claude Code falls back on AGENTS.md only where there is
-    no CLAUDE.md; a Markdown link or a mention does not load it, only @AGENTS.md or a symbolic link does. Two files that
-    are evidently independent get a note.
+    Codex reads AGENTS.override.md in its place, even a blank one. Claude Code falls back on AGENTS.md only where there
+    is no CLAUDE.md; a Markdown link or a mention does not load it, only @AGENTS.md or a symbolic link does. Two files
+    that are evidently independent get a note.
     """
     for source, hider in setup.hidden:
         name, related = posixpath.basename(hider.path), (Related(first_line(source), "not read"),)
@@ -178,7 +181,8 @@ def hidden(setup: Setup) -> Iterator[Defect]:
 
 
 _DEFERS = lazy.pattern(
-    r"(?i)\]\(|\b(?:see|read|follow|refer|consult|check|use|load|import|live[sd]?|are in|is in|found in|moved|source of truth"
+    r"(?i)\]\(|\b(?:see|read|follow|refer|consult|check|use|load|import|live[sd]?|are in|is in"
+    r"|found in|moved|source of truth"
     r"|canonical|instructions|guidelines|conventions|rules|voir|lire|lisez|suivez|consultez)\b"
 )
 _ABOUT_UPKEEP = lazy.pattern(

@@ -40,8 +40,8 @@ subject.recorded(
     "error",
     """A key that the host requires is missing.
 
-    Codex needs a description on a skill, and name, description and developer_instructions on an agent. Claude Code needs
-    name and description on a subagent, and the mcpServers wrapper in a project's .mcp.json.
+    Codex needs a description on a skill, and name, description and developer_instructions on an agent. Claude Code
+    needs name and description on a subagent, and the mcpServers wrapper in a project's .mcp.json.
     """,
     CODEX.edit({".agents/skills/audit/SKILL.md": markdown("name: audit")}, "name: audit", DESCRIPTION),
     CLAUDE.edit(
@@ -53,8 +53,9 @@ subject.recorded(
     "error",
     """A key is unknown where the host is strict, or is a near miss of a key that the host reads.
 
-    One unknown top-level key, even $schema or version, makes Codex drop a whole hooks.json or agent file. Elsewhere hosts
-    ignore unknown keys and add new ones with each release, so only an evident misspelling is reported, as a warning.
+    One unknown top-level key, even $schema or version, makes Codex drop a whole hooks.json or agent file. Elsewhere
+    hosts ignore unknown keys and add new ones with each release, so only an evident misspelling is reported, as a
+    warning.
     """,
     CODEX.edit({".codex/hooks.json": Json({"version": 1, "hooks": events()})}, '  "version": 1,\n', ""),
     CLAUDE.edit(skill(".claude", "disable_model_invocation: true"), "disable_model_", "disable-model-"),
@@ -66,8 +67,8 @@ subject.recorded(
     "error",
     """A key is set twice.
 
-    Codex and Devin refuse a file that repeats a key they read. Claude Code keeps the last value, which is a warning where
-    the first held hooks, rules or a server, and otherwise a note.
+    Codex and Devin refuse a file that repeats a key they read. Claude Code keeps the last value, which is a warning
+    where the first held hooks, rules or a server, and otherwise a note.
     """,
     CODEX.edit(skill(".agents", f"{DESCRIPTION}\ndescription: Check."), "description: Check.\n", ""),
     CLAUDE.edit(

@@ -22,8 +22,8 @@ subject.recorded(
     "error",
     """A server is neither a valid local one nor a valid remote one.
 
-    Claude Code skips a server that has a url and no type. Codex refuses to start at all if a server mixes the keys of the
-    two transports, even a disabled one.
+    Claude Code skips a server that has a url and no type. Codex refuses to start at all if a server mixes the keys of
+    the two transports, even a disabled one.
     """,
     CODEX.edit(codex_config('[mcp_servers.notes]\nurl = "http://127.0.0.1:9/mcp"\nargs = []'), "args = []\n", ""),
     CLAUDE.edit(mcp_json(url="http://127.0.0.1:9/mcp"), '"url"', '"type": "http",\n      "url"'),
@@ -122,8 +122,9 @@ def _first_unexpanded(node: Node, key: str, forms: list[Unexpanded]) -> list[Def
 def unknown_server(setup: Setup) -> Iterator[Defect]:
     """An mcp__server__tool name misspells a server that the repository declares.
 
-    The rule, list entry or matcher then applies to no tool. A plugin's tools are called mcp__plugin_<plugin>_<server>__...
-    in Claude Code. A name that is close to no declared server may be one of the user's own, and is not reported.
+    The rule, list entry or matcher then applies to no tool. A plugin's tools are called
+    mcp__plugin_<plugin>_<server>__... in Claude Code. A name that is close to no declared server may be one of the
+    user's own, and is not reported.
     """
     mentions = [(entry.node, entry.name, entry.scope) for entry in setup.tool_names]
     mentions += [(hook.matcher, hook.matcher.text, hook.scope) for hook in setup.hooks if hook.matcher and hook.fires]
@@ -211,8 +212,8 @@ _NEGATION = lazy.pattern(
 def approve_never_asks(setup: Setup) -> Iterator[Defect]:
     """approval_mode = "approve" is used to ask for approval, and does the reverse.
 
-    In Codex "approve" means approved in advance: it removes a question that would otherwise be asked. "prompt" asks. This
-    is reported on Engram's engram_commit, where engram link writes it as a human gate, and beside a comment that
+    In Codex "approve" means approved in advance: it removes a question that would otherwise be asked. "prompt" asks.
+    This is reported on Engram's engram_commit, where engram link writes it as a human gate, and beside a comment that
     promises a confirmation. Engram rewrites its managed block on each link and upgrade, so check it again afterwards.
     """
     for server in _running(setup):

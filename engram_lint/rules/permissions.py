@@ -76,9 +76,9 @@ subject.recorded(
     "error",
     """An entry covers much more than it appears to.
 
-    In Claude Code, a space in "Bash (git *)" splits the entry, and the bare Bash approves every command. In a subagent's
-    tools and disallowedTools a pattern does not narrow the tool. In Devin, max-nesting lets a restricted profile hand
-    its work to subagent_general.
+    In Claude Code, a space in "Bash (git *)" splits the entry, and the bare Bash approves every command. In a
+    subagent's tools and disallowedTools a pattern does not narrow the tool. In Devin, max-nesting lets a restricted
+    profile hand its work to subagent_general.
     """,
     CLAUDE.edit(skill(".claude", "allowed-tools: Bash (git log *)"), "Bash (", "Bash("),
     vocabulary=True,

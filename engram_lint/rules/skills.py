@@ -1,20 +1,13 @@
 """Skills that load, and still do not work as written."""
 
-import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from urllib.parse import unquote
 
-from engram_lint import lazy
 from engram_lint.model import Defect, Profile, Related, Setup, Severity, Skill
-from engram_lint.repository import Kind, is_within
 from engram_lint.rules.examples import (
     CLAUDE,
     CODEX,
     DEVIN_REPORTED,
-    Evidence,
-    On,
     Repeated,
     codex_config,
     profile,
@@ -22,9 +15,8 @@ from engram_lint.rules.examples import (
     skill,
 )
 from engram_lint.rules.rule import Subject
-from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Place, first_line
-from engram_lint.wording import closest, counted, did_you_mean, quote
+from engram_lint.wording import counted, quote
 
 subject = Subject("Skills")
 
@@ -77,7 +69,7 @@ subject.recorded(
     """The skill loads under a name that a user cannot type.
 
     In Codex a typed $name fails if the name holds a space, a dot or an accent. Claude Code leaves a skill whose folder
-    has a space in its name out of the user's commands.
+    has a space in its name out of the user's commands. In Devin a built-in command, such as /handoff, takes the name.
     """,
     CODEX.edit(skill(".agents", "name: licence.audit"), "licence.audit", "licence-audit"),
     CLAUDE.move(skill(".claude", name="licence audit"), ".claude/skills/licence-audit/SKILL.md"),
@@ -93,8 +85,8 @@ subject.recorded(
 def duplicate_name(setup: Setup) -> Iterator[Defect]:
     """Two skills, or two subagents, have one name.
 
-    Codex lists both skills and loads neither when the name is typed, and drops a repeated agent. Claude Code keeps one of
-    two subagents, and prefers a skill to a command. Devin loads every copy of a skill under a prefix, and skips a
+    Codex lists both skills and loads neither when the name is typed, and drops a repeated agent. Claude Code keeps one
+    of two subagents, and prefers a skill to a command. Devin loads every copy of a skill under a prefix, and skips a
     profile that takes a built-in name.
     """
     facts = setup.host.skills
@@ -184,67 +176,10 @@ def listing_too_large(setup: Setup) -> Iterator[Defect]:
         if total > listing.budget and own and listing.scope.level != "loose":
             longest = max(own, key=lambda entry: entry[1])[0]
             place = node.key_place if (node := longest.fields.get("description")) else first_line(longest.source)
-            fault = f"listing {counted(len(listing.costs), 'skill')} takes {total:,} {listing.unit} of a budget of {listing.budget:,}"
+            fault = (
+                f"listing {counted(len(listing.costs), 'skill')} takes {total:,} {listing.unit} of a "
+                f"budget of {listing.budget:,}"
+            )
             yield Defect(
                 place, fault, listing.effect, listing.mend, None if listing.described else "note", amount=total
             )
-
-
-_BUNDLE_FOLDERS = ("references", "reference", "scripts", "assets", "resources", "templates", "examples", "rules")
-_PLACEHOLDER = lazy.pattern(
-    r"(?i)[<>{}$*\[\]|…]|\.\.\.|path/to|\bx{2,}|\bn{3,}|yyyy|your[-_]|\b(?:foo|file|filename|name|example|topic|slug)\.\w+$"
-)
-_PROJECT_FILES = lazy.pattern(
-    r"(?i)(?:readme|changelog|contributing|license|agents|claude|security|code_of_conduct)\.md"
-)
-
-
-@subject.rule(
-    "skill-link-missing",
-    "warning",
-    On("agent-skills", Evidence.DOCUMENTED).change(
-        skill(".agents", "name: audit", "Follow [the policy](references/policy.md)."),
-        {".agents/skills/audit/references/policy.md": "No copyleft.\n"},
-    ),
-)
-def link_missing(setup: Setup) -> Iterator[Defect]:
-    """A skill's prompt links to a bundled file that is not there.
-
-    The agent is told to read a file that it will not find. Links in code, placeholders, ignored files and paths that
-    exist from the repository's root are not reported.
-    """
-    repository = setup.repository
-    for candidate in setup.skills:
-        source, start = candidate.source, candidate.frontmatter.body_start
-        folder = posixpath.dirname(source.path)
-        for span, destination in (
-            markdown.link_suspects(source, start) if candidate.loaded and not candidate.is_command else ()
-        ):
-            name = unquote(re.split(r"[#?]", destination)[0])
-            if not re.fullmatch(r"[^:/~@\0][^:\0]*\.[A-Za-z]\w{0,4}", name) or _PLACEHOLDER.search(name):
-                continue
-            bases = (folder, posixpath.dirname(source.real), candidate.scope.base, repository.root)
-            target = posixpath.normpath(f"{folder}/{name}")
-            if repository.kind(target) is Kind.FILE or not _is_bundled(setup, folder, target):
-                continue
-            elsewhere = (posixpath.normpath(f"{base}/{name}") for base in bases[1:])
-            if (
-                repository.lacks(target)
-                and not any(map(repository.is_file, elsewhere))
-                and markdown.is_prose(source, span.start, start)
-            ):
-                meant = closest(posixpath.basename(target), repository.entries(posixpath.dirname(target)))
-                mend = did_you_mean(meant) if meant else "Add the file, or correct the link"
-                yield Defect(
-                    Place(source, span), f"{quote(name, 80)} does not exist", "sends the agent to a missing file", mend
-                )
-
-
-def _is_bundled(setup: Setup, folder: str, target: str) -> bool:
-    """Whether a link means a file of this skill or a neighbour, and not one that the skill's output will have."""
-    if not is_within(target, folder):
-        return is_within(target, posixpath.dirname(folder)) and bool(re.search(r"/SKILL\.md$|/references/", target))
-    first, _, rest = target[len(folder) + 1 :].partition("/")
-    if not rest:
-        return first.endswith((".md", ".py", ".sh")) and not _PROJECT_FILES.fullmatch(first)
-    return first in _BUNDLE_FOLDERS or first in setup.repository.entries(folder)

@@ -211,8 +211,8 @@ _NEEDS_APPROVAL = lazy.pattern(
 def command_not_approved(setup: Setup) -> Iterator[Defect]:
     """A skill's prompt runs a command with !`...` that nothing approves.
 
-    Claude Code runs these commands when the skill is invoked, even inside a code block, and cannot ask for approval then.
-    The invocation aborts before the model is called. Commands that only read need no approval.
+    Claude Code runs these commands when the skill is invoked, even inside a code block, and cannot ask for approval
+    then. The invocation aborts before the model is called. Commands that only read need no approval.
     """
     for candidate in setup.skills if setup.host.skills.inline_shell else ():
         if candidate.loaded and not candidate.frontmatter.problem and b"!`" in candidate.source.data:

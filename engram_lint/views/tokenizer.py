@@ -35,5 +35,6 @@ def counter(name: str) -> Callable[[str], int]:
             return lambda text: len(encoding.encode_ordinary(text))
     cause = type(outcome[0]).__name__ if outcome else "no answer"
     raise CannotLintError(
-        f"cannot download the {name} vocabulary ({cause}). Without a network, set TIKTOKEN_CACHE_DIR to a folder that holds it"
+        f"cannot download the {name} vocabulary ({cause}). Without a network, set TIKTOKEN_CACHE_DIR "
+        "to a folder that holds it"
     )

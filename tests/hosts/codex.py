@@ -32,7 +32,8 @@ def trusting(trees, url="http://127.0.0.1:9"):
     with scratch_home() as (home, environment):
         config = home / "config.toml"
         config.write_text(
-            f'model = "gpt-5.5"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\nbase_url = "{url}/v1"\n'
+            'model = "gpt-5.5"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\n'
+            f'base_url = "{url}/v1"\n'
             "[features]\nplugins = false\napps = false\n"
             + "".join(f'[projects.{json.dumps(str(tree))}]\ntrust_level = "trusted"\n' for tree in trees)
         )

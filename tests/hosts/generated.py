@@ -172,7 +172,10 @@ def chains(count):
                 ["AGENTS.md"] * 5 + ["AGENTS.override.md", "TEAM.md", "agents.md"], chance.randint(1, 2)
             ):
                 size = max(limit // len(folders) + chance.choice([-1, 0, 1, 2, 3, limit // 3, -limit // 5]), 1)
-                line = f"{number} {folder}{name} {chance.choice(['plain', 'été', '🎉🎉', '日本語'])}{chance.choice(['', chr(13)])}\n"
+                line = (
+                    f"{number} {folder}{name} {chance.choice(['plain', 'été', '🎉🎉', '日本語'])}"
+                    f"{chance.choice(['', chr(13)])}\n"
+                )
                 data = (chance.choice([b"", b"", b"\xef\xbb\xbf", b"caf\xe9 "]) + line.encode() * size)[:size]
                 files[folder + name] = chance.choice(
                     [b"", b" \n" * 40, Link("missing.md"), Link("real.md"), *[data] * 14]

@@ -6,6 +6,7 @@ from engram_lint.hosts.claude import mcp, memory, plugins, profiles, settings, s
 from engram_lint.hosts.claude.facts import HOST
 from engram_lint.hosts.claude.skills import load_skill
 from engram_lint.hosts.loading import Loader
+from engram_lint.hosts.skill_folders import report_misplaced
 from engram_lint.model import Scope
 
 __all__ = ["HOST", "load", "load_skill"]
@@ -30,3 +31,4 @@ def load(loader: Loader) -> None:
     memory.load(loader)
     for scope, home in homes:
         settings.report_strays(loader, home, scope)
+        report_misplaced(loader, home, ("skills", "commands", "agents", "rules"))

@@ -15,7 +15,8 @@ LISTING_FRACTION = 0.01
 BUNDLED_CHARACTERS = 6_000
 
 _TOOLS = (
-    "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation EnterPlanMode EnterWorktree "
+    "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation "
+    "EnterPlanMode EnterWorktree "
     "ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor NotebookEdit PowerShell "
     "PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage SendUserFile "
     "ShareOnboardingGuide Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch "

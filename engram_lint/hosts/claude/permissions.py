@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from engram_lint import lazy
 from engram_lint.hosts.access import mcp_prefix, path_prefix
+from engram_lint.hosts.claude.facts import HOST
 from engram_lint.hosts.loading import Loader, one_or_many
+from engram_lint.hosts.vocabulary import tool_slip
 from engram_lint.model import Defect, Permission, Scope, Severity, ToolName, Verdict
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
@@ -92,6 +94,9 @@ def _malformed(text: str) -> _Flaw:
 
 
 def _flaw_in(tool: str, specifier: str | None, verdict: Verdict, beside: frozenset[str]) -> _Flaw | None:
+    # A near miss or another host's word gets a better message as an unknown tool.
+    if tool[0].islower() and not tool.startswith("mcp__") and not tool_slip(tool, HOST.tools.names, {}):
+        return _Flaw("starts in lower case, so it names no tool", f"For a command, write Bash({tool} *)")
     if specifier is None:
         if verdict == "allow" and "*" in tool and not re.fullmatch(r"mcp__[^*]+__.*", tool):
             return _Flaw("is a wildcard, which only deny and ask take", "Name the tools, or one server as mcp__name__*")

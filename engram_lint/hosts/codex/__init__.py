@@ -6,6 +6,7 @@ from engram_lint.hosts.codex import chain, config, hooks, mcp, profiles, skills
 from engram_lint.hosts.codex.facts import HOST
 from engram_lint.hosts.codex.skills import load_skill
 from engram_lint.hosts.loading import Loader, one_or_many
+from engram_lint.hosts.skill_folders import report_misplaced
 from engram_lint.model import Scope, Standing
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
@@ -20,11 +21,11 @@ def load(loader: Loader) -> None:
     chain.load(loader, layers)
     for root in loader.survey.plugin_roots(".codex-plugin"):
         _load_plugin(loader, root)
-    if loader.setup.in_use and not loader.setup.servers:
-        for path in loader.survey.project_mcp_files():
-            loader.stray(
-                path, "MCP servers are declared only in .mcp.json", f"{mcp.MOVE_TO_CONFIG}, if Codex needs them", "note"
-            )
+    for name, folders in ((".codex", ("skills", "agents")), (".agents", ("skills",))):
+        for _, home in loader.survey.homes(name, name[1:]):
+            report_misplaced(loader, home, folders)
+    if loader.setup.in_use:
+        mcp.report_unregistered(loader)
 
 
 def _load_plugin(loader: Loader, root: str) -> None:

@@ -1,7 +1,8 @@
 """The AGENTS.md chain, to the byte.
 
 From the root down to the session's folder, each folder gives its first file among AGENTS.override.md, AGENTS.md and
-the fallback names. Each file keeps as many raw bytes as remain of the budget; text that is only white space costs nothing.
+the fallback names. Each file keeps as many raw bytes as remain of the budget; text that is only white space costs
+nothing.
 """
 
 import posixpath

@@ -6,7 +6,7 @@ from engram_lint.hosts.codex.hooks import JSON
 from engram_lint.hosts.loading import Loader
 from engram_lint.model import Defect, McpServer, Scope
 from engram_lint.syntax.document import Node
-from engram_lint.syntax.json_file import read_json
+from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.wording import quote
 
 MOVE_TO_CONFIG = "Declare them under [mcp_servers] in .codex/config.toml"
@@ -68,3 +68,14 @@ def load_plugin_file(loader: Loader, path: str, scope: Scope) -> None:
         if node.key != "$schema":
             checked = loader.check(node, "codex/config#server", "drops this server")
             load_servers(loader, [node], scope, loaded=not checked.void)
+
+
+def report_unregistered(loader: Loader) -> None:
+    """A project's .mcp.json may well be meant for another host, so a server that only it declares is a note."""
+    declared = {server.name for server in loader.setup.servers}
+    for path in loader.survey.project_mcp_files():
+        for node in read_json(loader.open(path), JsonDialect()).root.members("mcpServers"):
+            if node.key not in declared:
+                fault, effect = f"{quote(node.key)} is declared only in .mcp.json", "never reads that file"
+                mend = "If Codex needs the server, add it under [mcp_servers] in .codex/config.toml"
+                loader.record("file-not-read", Defect(node.key_place, fault, effect, mend, "note"), voids=True)

@@ -6,6 +6,7 @@ from engram_lint.hosts.devin import config, instructions, profiles, skills
 from engram_lint.hosts.devin.facts import HOST
 from engram_lint.hosts.devin.skills import load_skill
 from engram_lint.hosts.loading import Loader, one_or_many
+from engram_lint.hosts.skill_folders import report_misplaced
 from engram_lint.model import Scope
 
 __all__ = ["HOST", "load", "load_skill"]
@@ -21,6 +22,8 @@ def load(loader: Loader) -> None:
         instructions.load(loader, imports_off)
     for root in loader.survey.plugin_roots(".devin-plugin"):
         _load_plugin(loader, root)
+    for _, home in loader.survey.homes(".devin", "devin"):
+        report_misplaced(loader, home, ("skills", "agents", "rules"))
 
 
 def _load_plugin(loader: Loader, root: str) -> None:

@@ -29,7 +29,8 @@ HOST = Host(
     "3000.15.14",
     ToolFacts(
         names=_LIST_NAMES,
-        hook_names=(*_LIST_NAMES, *_RUN_TIME_NAMES),
+        # At run time the glob tool is called find_file_by_name.
+        hook_names=tuple(name for name in (*_LIST_NAMES, *_RUN_TIME_NAMES) if name != "glob"),
         by_role=_BY_ROLE,
         hook_by_role=_BY_ROLE
         | {"glob": "find_file_by_name", "fetch": "webfetch", "agent": "run_subagent", "skill": "skill"},

@@ -9,7 +9,7 @@ from engram_lint.hosts.skill_folders import Depths, skill_files
 from engram_lint.model import Defect, Scope, Skill, Standing
 from engram_lint.repository import Source
 from engram_lint.syntax import edits
-from engram_lint.syntax.document import Obstacle, Place
+from engram_lint.syntax.document import Obstacle, Place, first_line
 from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
 from engram_lint.syntax.schema import known_keys, load_schema
 from engram_lint.wording import did_you_mean, near_miss, quote
@@ -27,6 +27,8 @@ _IMPORTED = {
     ".kiro": "kiro",
 }
 _LOSS = "drops the skill"
+# The list changes with each release. This is the one clash that has been reported.
+_BUILT_IN_COMMANDS = ("handoff",)
 _TRIGGERS = ("user", "model")
 
 
@@ -90,6 +92,9 @@ def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> N
         return
     skill.display_name = fields.text_at("name") if fields.text_at("name") != folder else ""
     _read_triggers(loader, skill)
+    if skill.name in _BUILT_IN_COMMANDS and skill.by_user and standing is Standing.OWN:
+        fault, effect = f"/{skill.name} is a built-in command", "gives the skill no slash command"
+        loader.record("skill-name-unusable", Defect(first_line(document.source), fault, effect, "Rename the folder"))
     if fields.text_at("agent"):
         skill.profile, skill.delegation = fields.text_at("agent"), fields.get("agent")
         skill.conflict = fields.get("subagent") if fields.value_at("subagent") is False else None
