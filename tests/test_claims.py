@@ -28,6 +28,10 @@ Cartographie les dépendances. Ne modifie aucun fichier.
 Relecture du code, sans droit d'écriture.
 Skill limité aux outils de lecture et de recherche.
 Explique le module sans rien modifier.
+Non-mutating review of the Terraform modules.
+Explains a stack trace. Limited to file reading and search tools.
+Checks the changelog. Guaranteed not to modify the working tree.
+Relit la documentation sans pouvoir toucher aux fichiers.
 """
 BODIES = """
 This skill is read-only.
@@ -54,6 +58,20 @@ Only read, grep and glob are available.
 All other tools are blocked.
 Any tool that is not in allowed-tools will be rejected.
 The `allowed-tools` list above guarantees that nothing gets written to disk.
+Write access has been removed for the duration of this review.
+Since the edit tool isn't available to you, print the patch.
+Any attempt to write a file will be rejected.
+The frontmatter locks you down to three tools.
+You're operating with read permissions only.
+- Cannot: edit files, run commands
+Nothing in this workflow can change a file on disk.
+As a read-only reviewer, you hand your findings back.
+It is impossible for this skill to delete or overwrite anything.
+There's no write tool here.
+Everything other than read, grep and glob is switched off.
+Vous ne disposez que de trois outils : read, grep et glob.
+Toute tentative de modification sera bloquée.
+Les outils edit et exec vous ont été retirés pour cette tâche.
 Ce skill est en lecture seule.
 Tu n’as pas accès au terminal ni aux outils d’édition.
 Vous ne disposez que des outils read, grep et glob.
@@ -70,6 +88,8 @@ read-only
 locked down so it can't touch the working tree
 exec is deliberately left out
 tout le reste est interdit
+hard cap on what the skill may call
+ni écriture ni shell
 empêche l'agent de modifier le dépôt
 """
 OTHER_DESCRIPTIONS = """
@@ -119,6 +139,7 @@ These only skip the prompt; they do not restrict the other tools.
 pre-approve the read-only tools
 Approuvés automatiquement ; ceci ne restreint pas les autres outils.
 Tools for searching
+TODO: mention the read-only replicas
 """
 
 

@@ -8,25 +8,28 @@ from engram_lint.claims.words import ACTIVITY, OTHER_THING, THIS_SKILL, any_of, 
 # "ability": it cannot. "behaviour": it does not. An order, "do not edit files", is no claim and needs no enforcing.
 Strength = Literal["ability", "behaviour"]
 
-_READ_ONLY = r"(?P<claim>read-?only|lecture seule)\b"
+_SYNONYMS = r"(?:inspection|view|analysis|search)-only|non-?mutating|lecture (?:seule|uniquement|seulement)"
+_READ_ONLY = rf"(?P<claim>read-?only|{_SYNONYMS})\b"
 _NOT_OF_A_THING = rf"(?!(?: [\w-]+)? {OTHER_THING}\b)"
 _WHOLE = any_of("repo repository codebase code~base code project workspace working~tree file~?system disk sources?")
 _FILES = (
-    rf"(?:(?:any |your |a single |the )?(?:source |project )?files?|anything|(?:any |the |your |this )?{_WHOLE}"
-    r"|(?:les |des |de |aucun |le moindre |vos )?fichiers?|rien|quoi que ce soit"
+    rf"(?:(?:any |your |a single |a |the )?(?:source |project )?files?|anything|(?:any |the |your |this )?{_WHOLE}"
+    r"|(?:les |des |de |aux |un |aucun |le moindre |vos )?fichiers?|rien|quoi que ce soit"
     r"|(?:le |au |du |de )(?:code|dépôt|projet|disque))"
 )
 # Nothing narrows what was said, as "files outside src" or "files that ..." would.
 _PLAINLY = (
     r"(?= ?(?:$|[,;:.!()—–\"']|- |(?:or|and|nor|while|here|at all|whatsoever|itself|yourself|ever|because|so|since"
-    r"|by design|is available|available|ni|ou|et|pendant|ici|car)\b|(?:in|on|to|during|within|from|for|with|under|dans"
-    rf"|sur|pour|du|au|depuis) (?:the |your |le )?(?:{_WHOLE}|this|ce|cette|skill|you|dépôt|projet|any way)\b))"
+    r"|by design|on purpose|even|is available|available|ni|ou|et|pendant|ici|car)\b|(?:in|on|to"
+    r"|during|within|from|for|with|under|dans"
+    rf"|sur|pour|du|au|depuis) (?:the |your |le |la )?(?:{_WHOLE}|duration|durée|this|ce|cette|skill"
+    r"|you|dépôt|projet|any way)\b))"
 )
 _OR = r"(?:,(?: (?:or|and|nor|ni|ou))?| (?:or|and|nor|ni|ou|et)| ?/)"
 _CHANGE = any_of(
     r"edit(?:s|ing)? modif(?:y|ies|ying|ie|ier|iez|iera) chang(?:es?|ing|er|ez) writ(?:es?|ing) alter(?:s|ing)? "
     r"touch(?:es|ing|e|er|ez)? creat(?:es?|ing) delet(?:es?|ing) mutat(?:es?|ing) écri(?:re|t|vez) édite[rz]? "
-    r"crée[rz]? supprime[rz]?"
+    r"crée[rz]? supprime[rz]? overwrit(?:es?|ing) alt[éè]re[rz]? écrase[rz]?"
 )
 _EDITING = (
     rf"(?:{_CHANGE}(?:{_OR} ?{_CHANGE})*(?: (?:pas|jamais))?(?: (?:to|à|dans|sur))?(?: {_FILES})?|rien {_CHANGE}"
@@ -34,7 +37,8 @@ _EDITING = (
 )
 _RUNNING = (
     r"(?:(?:run(?:s|ning)?|execut(?:es?|ing)|us(?:es?|ing)|call|invoke|open|access|exécute[rz]?|lance[rz]?|utilise[rz]?)"
-    r"(?: (?:pas|jamais))? (?:(?:any|the|a|arbitrary|de|des|aucune?|le) )?(?:(?:shell|terminal|bash|system) )?"
+    r"(?: (?:pas|jamais))? (?:(?:any|the|a|arbitrary|untrusted|de|des|aucune?|une|le) )?(?:(?:shell"
+    r"|terminal|bash|system) )?"
     r"(?:commands?|commandes?(?: shell)?|shell|bash|terminal|exec|anything|code|scripts)(?: tool)?|rien exécuter)"
 )
 _ACTION = rf"(?:{_EDITING}|{_RUNNING}){_PLAINLY}"
@@ -49,11 +53,15 @@ _NOUNS = rf"{_NOUN}(?:{_OR} ?(?:the |no |l'|le |la |les |au |d')?{_NOUN})*"
 _MEANS = r"(?:access|tools?|permissions?|capabilit(?:y|ies)|rights|privileges|operations)"
 _BARRED = any_of(
     r"disabled blocked unavailable denied forbidden prohibited withheld impossible off-limits (?:turned|switched)~off "
-    r"rejected refused removed revoked not~(?:available|allowed|permitted|possible|accessible|granted) désactivée?s? "
+    r"rejected refused removed revoked stripped retirée?s? (?:not|isn't|aren't)~(?:available|allowed"
+    r"|permitted|possible|accessible|granted) désactivée?s? "
     r"bloquée?s? indisponibles? interdite?s? inaccessibles? refusée?s? impossibles? "
     r"pas~(?:disponibles?|autorisée?s?|accessibles?|possibles?)"
 )
-_BE = r"(?:(?:is|are|will be|remains?|stays?|ha(?:s|ve) been|n'est|ne sont|est|sont|sera|seront) )?(?:\w+ly )?"
+_BE = (
+    r"(?:(?:is|are|will be|remains?|stays?|ha(?:s|ve) been|n'est|ne sont|est|sont|sera|seront"
+    r"|(?:\w+ )?(?:a|ont) été) )?(?:\w+ly )?"
+)
 _TOOL = r"(?:read|grep|glob|edit|write|exec|bash|web_?search|web_?fetch)\b"
 _TOOLS = (
     rf"(?:(?:the |les outils |des outils |aux outils |à )?{_TOOL}(?:{_OR} ?{_TOOL})+|(?:the )?{_TOOL} tools?\b"
@@ -62,7 +70,10 @@ _TOOLS = (
     r"|the (?:\w+ )?tools (?:listed|declared|named|above|below|in)\b|(?:à |de )?ces(?: \w+)? outils"
     rf"|(?:les|aux|des) outils (?:listés|déclarés|suivants|ci-dessus|de lecture|autorisés)|l'outil {_TOOL})"
 )
-_LOOKING = any_of("read(?:s|ing)? search(?:es|ing)? inspect(?:s|ing)? looks?(?:~at)? lire chercher consulter lecture")
+_LOOKING = any_of(
+    "(?:file~)?read(?:s|ing)? views? browse search(?:es|ing)? inspect(?:s|ing)? looks?(?:~at)? lire "
+    "chercher consulter lecture"
+)
 _ONLY_LOOKING = rf"(?:à la )?{_LOOKING}(?:{_OR} ?(?:à la )?(?:{_LOOKING}|recherche))*(?: {_FILES}| {_MEANS})?{_PLAINLY}"
 _ONLY = r"(?:only|solely|exclusively|nothing but|just|uniquement|seulement|exclusivement)"
 _USES = r"(?:uses?|ha(?:s|ve)|calls?|gets?|allows?|utilise[rz]?|disposez?|a|avez)(?: (?:access(?: to)?|accès))?"
@@ -72,11 +83,14 @@ _CANNOT = any_of(
     "will~not~be~able~to no~(?:way|ability|means|permission|tools?)~(?:to|that~can) "
     "(?:lacks?|(?:does|do)(?:~not|n't)~have|without)~(?:the~)?(?:ability|permission|tools?)~to "
     r"ne~(?:peu[tx]|pouvez|pourr\w+)(?:~(?:pas|ni|jamais))? pas~(?:le~droit|la~possibilité)~d(?:e|') "
-    "impossible~d(?:e|')"
+    "(?:impossible|incapable)~d(?:e|') impossible~(?:for~(?:\\w+~){1,2})?to could(?:n't|~not) "
+    "guaranteed~(?:not|never)~to "
+    "sans~pouvoir"
 )
 _DOES_NOT = r"(?:does not |doesn't |will not |won't |will never |never (?=\w+s\b)|(?:ne |n')(?=\w+[et]\b))"
 _OTHER_TOOLS = (
     r"(?:(?:other|remaining|unlisted) tools?|(?:any|every) (?:other )?tool(?: \w+){0,5}(?: allowed-tools)?"
+    r"|(?:everything|anything|all tools) (?:other than|but|except|besides|outside|beyond)(?: [\w,-]+){1,6}?"
     r"|tools (?:\w+ ){0,2}not (?:listed|in \S+)(?: \w+)?|(?:everything|anything) else|autres? outils?|tout le reste)"
 )
 
@@ -98,7 +112,12 @@ def _cues(starts: str, rest: str = "") -> tuple[str, ...]:
     return tuple(start.replace("~", " ") + rest for start in starts.split())
 
 
-_RO = ("read-?only", "lecture seule")
+_RO = (
+    "read-?only",
+    *_cues("inspection view analysis search", "-only"),
+    "non-?mutating",
+    "lecture (?:seule|uniquement)",
+)
 _NEAR_TOOL = r"\w*(?:[\s,']++[\w-]++){0,5}?[\s,']++(?:tool|outil|grep|glob\b|bash|exec\b|edit\b|write\b|web_?[sf])"
 _SOLE = (
     *_cues(r"only(?<!-only) solely exclusive nothing~but just uniquement seul qu(?<!\wqu)[e']", _NEAR_TOOL),
@@ -106,7 +125,7 @@ _SOLE = (
 )
 _SOLE += _cues("grep glob", " (?:only|uniquement|seulement)")
 _NEAR_ACTION = (
-    r"\b[\s\w']{0,40}?(?:edit|modif|chang|writ|alter|touch|creat|delet|mutat|écri|édit|crée|supprim|rien|command"
+    r"\b[\s\w':]{0,40}?(?:edit|modif|chang|writ|alter|touch|creat|delet|mutat|écri|édit|altér|crée|supprim|rien|command"
     r"|shell|bash|terminal|exec|run\w* (?:any|code|scripts))"
 )
 _ON_NOUN = (
@@ -118,9 +137,11 @@ _ON_ACTION = (
     r"|édit|crée|supprim|exéc|lance)"
 )
 _ABLE = "cannot can't can~(?:not|never|neither) may~not able~to incapable peu[tx] pouvez pourr\\w+ droit possibilité"
+_ABLE += " could(?:n't|~not) guaranteed impossible pouvoir"
 _BARRED_STARTS = (
     "disabled blocked unavailable denied forbidden prohibited withheld impossible off-limits turned~off switched~off "
-    "rejected refused removed revoked not~(?:avail|allow|permit|possib|access|grant) désactiv bloqu disponib interdit "
+    "rejected refused removed revoked stripped retiré "
+    "n(?:ot|'t)~(?:avail|allow|permit|possib|access|grant) désactiv bloqu disponib interdit "
     "accessible refus pas~(?:autoris|possib)"
 )
 
@@ -128,7 +149,7 @@ FORMS = (
     # "This skill is read-only", "Read-only.", "(read only)"
     Form(
         (*_RO, r"read only(?! (?!or|and|mode|access|while|here)\w)"),
-        rf"(?P<claim>read\W?only|lecture seule)(?: mode| {_MEANS})?{_PLAINLY}",
+        rf"(?P<claim>read\W?only|{_SYNONYMS})(?: mode| {_MEANS})?{_PLAINLY}",
         "read-only",
     ),
     # "You are a read-only reviewer", and the same in a description or a title
@@ -140,12 +161,12 @@ FORMS = (
         "read-only",
         in_body=False,
     ),
-    Form(_RO[1:], rf"en (?:mode )?{_READ_ONLY}", "read-only", in_body=False),
+    Form(("lecture seule",), rf"en (?:mode )?{_READ_ONLY}", "read-only", in_body=False),
     # "can only read", "restricted to reading"
     Form(
         (
-            *_cues("can may ha(?:s|ve)", " only (?:read|search|inspect|look)"),
-            "only (?:able|allowed|has|have) (?:to )?(?:read|search)",
+            *_cues("can may ha(?:s|ve)", " only (?:read|search|inspect|look|view|browse)"),
+            "only (?:able|allowed|has|have) (?:to )?(?:read|search|view)",
             "que (?:lire|chercher|consulter)",
         ),
         rf"(?:(?:can|may) only|only (?:able|allowed) to|ne (?:peu[tx]|pouvez|fait) que|only ha(?:s|ve)|ha(?:s|ve) only)"
@@ -163,6 +184,25 @@ FORMS = (
         + rf" (?:to )?(?:only )?(?:{_TOOLS}|{_ONLY_LOOKING}|read-only {_MEANS})",
         "only-listed",
     ),
+    # "with read permissions only"
+    Form(
+        ("read (?:permission|access|right)", "de lecture", "strictement en lecture"),
+        rf"(?:read (?:permissions?|access|rights) only|only read (?:permissions?|access|rights)"
+        rf"|que (?:des|les|le|d'un) (?:droits?|accès) de lecture){_PLAINLY}|strictement en lecture\b",
+        "read-only",
+    ),
+    Form(_RO, rf"^\W*as an? {_READ_ONLY} {ACTIVITY}, you", "read-only", "own"),
+    # "locks you down to three tools", "search tools and nothing else"
+    Form(
+        ("tool(?:box|set|kit| list)", "nothing else", "you (?:down )?to", "outils?", "left", "skill to"),
+        rf"your tool(?:box|set|kit)(?: \w+)? is (?:{_ONLY}|limited|restricted)"
+        rf"|(?:locks|limits|restricts|confines) (?:you|this skill|the agent)(?: down)? to (?:{_TOOLS}"
+        rf"|(?:\w+ ){{1,2}}tools)"
+        rf"|you (?:\w+ )?(?:given|granted|have|get) (?:{_TOOLS}|(?:\w+ ){{1,3}}tools),? and nothing else"
+        rf"|ne dispose[sz]? que de (?:\w+ )?outils|left {_TOOL} out of (?:the tool list|allowed-tools)",
+        "only-listed",
+        "own",
+    ),
     # "use only these tools", "read and grep only"
     Form(
         _SOLE,
@@ -174,7 +214,7 @@ FORMS = (
     Form(
         _SOLE,
         rf"(?:(?:{_ONLY}|seuls) {_TOOLS}|{_TOOLS} {_ONLY})"
-        r"(?= ?(?:$|\W\s|\W$|(?:[\w-]+ ){0,2}(?:are|is|can|may|sont)\b))",
+        r"(?= ?(?:$|\W\s|\W$|(?:[\w'-]+ ){0,3}(?:are|is|can|may|sont)\b))",
         "only-listed",
     ),
     Form(
@@ -189,7 +229,7 @@ FORMS = (
         (
             *_cues("other remaining unlisted any every", " tool"),
             r"tools (?:\w+ ){0,2}not",
-            "thing else (?:is|will)",
+            "thing (?:else (?:is|will)|other than|but|except|besides|outside|beyond)",
             "autres? outil",
             "le reste",
         ),
@@ -218,7 +258,7 @@ FORMS = (
             ),
             *_cues("way ability means permission tools?", " (?:to|that can)" + _NEAR_ACTION),
         ),
-        rf"{_CANNOT} ?{_ACTION}",
+        rf"{_CANNOT}:? ?{_ACTION}",
         None,
     ),
     Form(
@@ -233,8 +273,15 @@ FORMS = (
             r" (?:en |au |à l'|aux |d'|de )" + r"(?:écri|édit|exéc|term|shell|comm|rés|inter)",
         ),
         r"(?:pas|aucun|sans) (?:d'|de )?(?:accès|droits?|outils?|permissions?) (?:en |au |à l'|aux |d'|de )?"
-        rf"{_NOUNS}{_PLAINLY}",
+        rf"{_NOUNS}(?:{_PLAINLY}|(?= n'est (?:à|dispo)))",
         None,
+    ),
+    Form(
+        ("attempt", "tentative"),
+        rf"(?:any|every|all|toute) (?:attempts? (?:to|at)|tentative d(?:e|')) ?(?:{_EDITING}|"
+        rf"{_RUNNING}|{_NOUNS}) {_BE}{_BARRED}",
+        None,
+        "own",
     ),
     Form(
         _cues(_BARRED_STARTS),
@@ -242,10 +289,23 @@ FORMS = (
         None,
     ),
     Form(
+        ("nothing (?:in|here)",),
+        rf"nothing (?:here|in {THIS_SKILL}) can {_ACTION}",
+        None,
+        "own",
+    ),
+    Form(
         ("be (?:modified|changed|edited|written)", "peut être"),
         r"\b(?:no files?|nothing|aucun fichier|rien) (?:can(?: ever)? be|ne peut être) "
         rf"(?:modified|changed|edited|written|modifié|écrit){_PLAINLY}",
         "edit",
+    ),
+    Form(
+        _cues("changing modifying editing", " them"),
+        rf"(?:incapable of|without) {_CHANGE} them\b",
+        "edit",
+        strength="behaviour",
+        in_body=False,
     ),
     # "never modifies files", "no edits", "without changing anything"
     Form(
@@ -272,12 +332,13 @@ FORMS = (
     ),
 )
 
-LIST_COMMENT = (
-    r"restrict|restrein|\blimit|\bonly\b|whitelist|sandbox|least.privilege|lock(?:ed|s)? ?down|\bconfine|\bprevent"
-    r"|\bblock|nothing else|everything else|left out|\bomitted|withh|forbid|denied|disallow|can't"
-    r"|cannot|never|\bseule?s?\b"
-    r"|uniquement|empêche|\bbloqu|interdi|moindre privilège|liste blanche|rien d'autre|volontairement"
+_LIMITING = any_of(
+    r"restrict restrein limit whitelist sandbox least.privilege lock confine prevent block (?:every|no)thing~else "
+    r"left~out omitted withh forbid denied disallow can't cannot never enforce cap\b don't~touch seule?s?\b "
+    r"all~(?:it|the~\w+)~(?:gets|has|can|may) uniquement empêche bloqu interdi bride moindre~privilège liste~blanche "
+    r"rien~d'autre volontairement"
 )
+LIST_COMMENT = rf"^(?!\W*(?:todo|fixme)\b).*\b(?:{_LIMITING}|only\b(?! {OTHER_THING}\b)|(?:no|ni|pas d[e']) ?{_NOUN}\b)"
 CORRECT_ACCOUNT = (
     r"(?:not|n't|never|no|\bne|\bpas)\W+(?:\w+\W+){0,2}(?:restri|restrein|limit|sandbox|block|bloqu|whitelist|prevent)"
     r"|approv|approuv|prompt|confirmation|without asking|(?:still|stays?|remains?) available|restent disponibles"

@@ -21,11 +21,11 @@ _LABEL = (
     + r"\W*$"
 )
 _FILLER = any_of(
-    "is are 're be has have having with runs? running operates? operating works? working stays? remains? must will "
+    "is are 're 's be has have having with runs? running operates? operating works? working stays? remains? must will "
     "can may should a an the all any in as also therefore now here strictly entirely purely fully completely always "
     "deliberately intentionally est es êtes sont a avez as fonctionne reste[sz]? opère[sz]? travaille[sz]? s'exécute "
     "agit en mode une? les? la l' des tous toute strictement entièrement toujours pouvez peut devez doit n'a n'as "
-    "n'avez ne dispose[z]? d'"
+    "n'avez ne dispose[z]? d' technically techniquement guaranteed t'est"
 )
 _PRONOUN = r"\b(?:it|il|elle)$"
 _SELF = (
@@ -67,7 +67,7 @@ def is_said_of_skill(context: Context, subject: Subject, *, in_body: bool) -> bo
     if subject == "own":
         return not compiled(_OTHER_OWNER).search(before + after)
     *previous, clause = compiled(_CLAUSE_START).split(before)
-    lead = compiled(rf"^[\W\d]*|(?:(?<![\w']){_FILLER}(?: |$|(?<=')))*\s*$").sub("", clause).strip()
+    lead = compiled(rf"^[\W\d]*|(?:(?:(?<![\w'])|(?=')){_FILLER}(?: |$|(?<=')))*\s*$").sub("", clause).strip()
     if not lead:
         # After a label or a first clause, the subject is whatever that was about.
         label = previous[-1] if previous else ""

@@ -18,7 +18,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 ACTIVITY = any_of(
     "skill command agent assistant reviewer auditor analyst workflow task review audit scan scanner analysis check "
     "inspection exploration investigation survey search lookup look report overview summary map tour assessment "
-    "diagnosis diagnostics? triage pass session prompt walkthrough inventory research helper explorer inspector "
+    "diagnosis diagnostics? triage pass session prompt walkthrough inventory research helper explorer inspector guide "
     "compétence commande tâche revue analyse recherche vérification examen rapport relecture inventaire"
 )
 # What else is commonly read-only, or short of rights.
