@@ -9,7 +9,6 @@ from engram_lint.finding import Finding, RelatedPlace
 from engram_lint.model import Defect, Severity
 from engram_lint.repository import Source
 from engram_lint.syntax.document import Place
-from engram_lint.syntax.schema_messages import SENSITIVE_KEYS
 from engram_lint.wording import printable
 
 RANK: dict[Severity, int] = {"note": 0, "warning": 1, "error": 2}
@@ -46,8 +45,10 @@ class Diagnostic:
 
         place = self.defect.place
         keys = [step for step in place.path if isinstance(step, str)]
-        is_stable = self.defect.amount is None and SENSITIVE_KEYS.isdisjoint(keys)
-        text = " ".join(secrets.mask_tokens(place.text[:500]).split()) if is_stable else ""
+        is_stable = self.defect.amount is None and secrets.SENSITIVE_KEYS.isdisjoint(keys)
+        # A syntax error marks one character, which says little without its line.
+        marked = Place(place.source, place.source.line_at(place.span.start)) if self.rule == "invalid-syntax" else place
+        text = " ".join(secrets.mask_tokens(marked.text[:500]).split()) if is_stable else ""
         parts = (self.rule, *keys, text, self.defect.subject)
         return hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()[:16]
 

@@ -9,7 +9,7 @@ from engram_lint.model import Standing
 from engram_lint.project import Project, Result
 from engram_lint.repository import Source, is_within
 from engram_lint.repository.source import encode
-from engram_lint.syntax.document import Edit, Fix
+from engram_lint.syntax.document import Edit, Fix, KeyPath
 from engram_lint.syntax.edits import apply_edits
 
 # Mending a file's syntax can bring further faults to light, so fixing goes in rounds.
@@ -72,12 +72,18 @@ def _batches(
     batches: defaultdict[Source, list[tuple[Diagnostic, Fix]]] = defaultdict(list)
     first_source: dict[str, Source] = {}
     reached: dict[str, int] = {}
+    changes: set[tuple[str, KeyPath, str]] = set()
     for diagnostic in result.diagnostics:
         real, found = diagnostic.source.real, fix_of(project, diagnostic)
         if not found or not (found.safe or unsafe) or (real, diagnostic.identity) in failed:
             continue
+        # Two keys of one mapping must not be given the same name at once.
+        change = (real, diagnostic.defect.place.path[:-1], found.title)
+        if change in changes and found.title.startswith("Rename"):
+            continue
         if real not in reached or (real not in careful and min(found.edits).span.start > reached[real]):
             batches[first_source.setdefault(real, diagnostic.source)].append((diagnostic, found))
+            changes.add(change)
             reached[real] = max(edit.span.end for edit in found.edits)
     return batches
 

@@ -1,5 +1,6 @@
 """What a host ends up with: the words that hosts, rules and reports share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -220,6 +221,12 @@ class McpServer:
     enabled: bool = True
     # The fields that set an approval mode, by tool; "*" is the server's default.
     approvals: dict[str, Node] = field(default_factory=dict)
+
+    @property
+    def unsplit_command(self) -> Node | None:
+        """The command, if it holds arguments too. A path may well have a space in it."""
+        with_arguments = r"[\w.=-]+ \S|\S+ -{1,2}\w|\S+/(?:python[\d.]*|node|npx|uvx?|bash|sh) \S"
+        return self.node.get("command") if re.match(with_arguments, self.node.text_at("command").strip()) else None
 
 
 class InstructionFile(NamedTuple):

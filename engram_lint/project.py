@@ -56,15 +56,15 @@ class Project:
         self.user_folders = user_folders() if options.user else {}
         self._folders = tuple(path for path in paths if os.path.isdir(path))
         self._asked = {*paths, *(os.path.realpath(path).replace(os.sep, "/") for path in paths)}
-        self._sources: Mapping[str, Source] = {}
+        self._latest = Repository(root)
 
     def load(self, overlay: Mapping[str, bytes] | None = None) -> Loaded:
         """Read the repository as it is now. Files that an earlier call has parsed are not parsed again."""
         trusted = tuple(self.user_folders.values())
         repository = Repository(
-            self.root, tracked_only=self.options.tracked, overlay=overlay, trusted=trusted, earlier=self._sources
+            self.root, tracked_only=self.options.tracked, overlay=overlay, trusted=trusted, earlier=self._latest.sources
         )
-        self._sources = repository.sources
+        self._latest = repository
         settings = settings_files.load(
             repository, self.settings_file, self.options.flags, named=bool(self.options.config)
         )
@@ -78,7 +78,7 @@ class Project:
         return bool(self.user_folders and self._folders) and not is_within(path, self.root)
 
     def covers_source(self, source: Source) -> bool:
-        return self.covers(source.path) or self.covers(source.real)
+        return any(map(self.covers, (source.path, source.real, *self._latest.aliases.get(source.path, ()))))
 
     def read_saved(self, path: str) -> Source:
         return Repository(self.root).read(path)
@@ -96,7 +96,7 @@ class Project:
             if diagnostic.severity != "note" or RULES[diagnostic.rule].severity == "note":
                 diagnostic.severity = settings.severity.get(diagnostic.rule, diagnostic.severity)
         found.sort(key=lambda d: (d.source.path, d.defect.place.span, d.rule, d.host, d.defect.fault))
-        result = Result(loaded, found, len({source.real for source in judged if self.covers(source.path)}), crashes)
+        result = Result(loaded, found, len({source.real for source in judged if self.covers_source(source)}), crashes)
         if self.options.baseline:
             applied = Baseline(loaded.repository).apply(found, partial(self.looked_at, settings))
             result.diagnostics, result.baselined, result.stale = applied

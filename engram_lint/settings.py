@@ -2,9 +2,10 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache
 from typing import Any, NoReturn
 
 from engram_lint.diagnostic import shown_path
@@ -43,18 +44,19 @@ class Settings:
         if not is_within(path, self.base):
             return True
         relative = path.removeprefix(self.base).lstrip("/")
+        if self.exclude and self._patterns(*self.exclude).verdict(relative):
+            return False
+        # As in ruff, a leading ! means every file but these.
         return not any(
-            (rules is None or rule in rules) and patterns.verdict(relative) for patterns, rules in self._patterns
+            bool(self._patterns(key.removeprefix("!")).verdict(relative)) != key.startswith("!")
+            for key, rules in self.per_file_ignores.items()
+            if rule in rules
         )
 
-    @cached_property
-    def _patterns(self) -> list[tuple[Patterns, list[str] | None]]:
-        excluded: list[tuple[Patterns, list[str] | None]] = [(Patterns(self.exclude), None)] if self.exclude else []
-        # As in ruff, a leading ! means every file but these.
-        by_file = (
-            (["*", key] if key.startswith("!") else [key], rules) for key, rules in self.per_file_ignores.items()
-        )
-        return excluded + [(Patterns(lines), rules) for lines, rules in by_file]
+    @staticmethod
+    @cache
+    def _patterns(*lines: str) -> Patterns:
+        return Patterns(re.sub(r"^(!?)\./", r"\1/", line) for line in lines)
 
 
 def find_file(repository: Repository, path: str) -> str | None:
@@ -79,16 +81,30 @@ def load(repository: Repository, file: str | None, flags: Mapping[str, Any], *, 
         values = _read(Repository(folder, trusted=(folder,)).read(absolute(file)))
     elif file:
         values = _read(repository.read(file))
+    base = posixpath.dirname(file) if file and not named else repository.root
+    flags = dict(flags)
+    if "exclude" in flags:
+        flags["exclude"] = [_from_here(pattern, base) for pattern in flags["exclude"]]
+    if "per-file-ignores" in flags:
+        flags["per-file-ignores"] = {_from_here(key, base): rules for key, rules in flags["per-file-ignores"].items()}
     # As in ruff: --select starts afresh, and --ignore adds to what is ignored.
     ignored = (*(() if "select" in flags else values.get("ignore", ())), *flags.get("ignore", ()))
     merged = (
         values | dict(flags) | {"ignore": ignored, "severity": values.get("severity", {}) | flags.get("severity", {})}
     )
-    base = posixpath.dirname(file) if file and not named else repository.root
     fields: dict[str, Any] = {
         key.replace("-", "_"): tuple(v) if isinstance(v, list) else v for key, v in merged.items()
     }
     return Settings(base, **fields)
+
+
+def _from_here(pattern: str, base: str) -> str:
+    """On the command line, a pattern with a folder in it starts at the working directory."""
+    negation, body = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+    anchored = posixpath.normpath(f"{absolute('.')}/{body}")
+    if "/" not in body.rstrip("/") or body.startswith("**/") or not is_within(anchored, base):
+        return pattern
+    return negation + anchored.removeprefix(base)
 
 
 def _table(source: Source, *, strict: bool = True) -> Node | None:

@@ -86,6 +86,9 @@ def _suppressions_in(source: Source) -> Iterator[_Suppression]:
         last = source.position(comment.span.end)[0] + (comment.line in alone)
         while comment.line in alone and last in alone:
             last += 1
+        # A key's value may start on the line below it.
+        below = source.text[comment.span.end : comment.span.end + 300]
+        last += bool(re.match(r"\s*\n *[\w-]+:[ \t\r]*\n +[^\s#-][^:\n]*(?:\n|$)", below))
         lines = None if match[1] else range(comment.line, last + 1)
         names = list(re.finditer(r"[^\s,]+", (match[2] or "")[:1000]))
         for name in names:

@@ -9,6 +9,7 @@ from .trees import write
 
 FILE = ".engram-lint-baseline.json"
 TOKEN = "ghp_" + "0123456789ab" * 3
+READ_ONLY = "description: Read-only audit.\nallowed-tools: Read"
 OLD = skill(".claude", "allowed-tools: [exec]") | {"AGENTS.md": "x" * 33_000} | mcp_json(command="s", env={"T": TOKEN})
 
 # Written by format 1. Every later release must go on applying it.
@@ -72,3 +73,21 @@ def test_a_damaged_or_newer_file_exits_2_and_is_left_alone(repo, cli, text, argu
     root = repo(OLD | {FILE: text})
     code, _, err = cli(root, *arguments)
     assert (code, FILE in err, (root / FILE).read_text()) == (2, True, text)
+
+
+def test_an_untracked_newer_baseline_is_left_alone_by_a_tracked_run(repo, cli):
+    root = repo({FILE: '{"version": 2}'})
+    assert (cli(root, "--tracked", "--write-baseline").code, (root / FILE).read_text()) == (2, '{"version": 2}')
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (skill(".claude", f"{READ_ONLY}\ndisallowed-tools: Edit Write"), skill(".claude", READ_ONLY)),
+        ({".mcp.json": '{"a": "x" "y"}'}, {".mcp.json": '{"a": "x",\n"b": "x" "y"}'}),
+        (mcp_json(command="s", env={"T": TOKEN}), mcp_json(command="s", env={"T": TOKEN.replace("a", "c")})),
+    ],
+)
+def test_a_worse_or_different_fault_at_the_same_place_is_reported(repo, cli, old, new):
+    cli(root := repo(old), "--write-baseline")
+    assert (cli(root).code, cli(write(root, new)).code) == (0, 1)

@@ -79,3 +79,7 @@ def test_an_unparsable_config_causes_no_chain_finding(repo):
 def test_a_loop_loses_the_whole_chain(repo):
     (finding,) = lint(repo({"AGENTS.md": Link("AGENTS.md")}))
     assert "loses the whole AGENTS.md chain" in finding.message
+
+
+def test_an_unparsable_config_that_leaves_the_chain_alone_hides_nothing(repo):
+    assert rules(lint(repo({"AGENTS.md": LINE * 600} | codex_config("model = o3")), "AGENTS.md")) == [RULE]

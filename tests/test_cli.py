@@ -11,7 +11,7 @@ import pytest
 
 import engram_lint
 from engram_lint.rules import RULES
-from engram_lint.rules.examples import codex_hook, profile, skill
+from engram_lint.rules.examples import Link, Script, claude_hook, codex_hook, profile, skill
 
 from .trees import COMMAND, PROJECT, brief, git, lint, run, snapshot, write
 
@@ -130,3 +130,30 @@ def test_a_lint_imports_neither_the_tokenizer_nor_the_language_server(repo):
     imports = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True, check=False).stderr
     assert "jsonschema" in imports
     assert not any(name in imports for name in ("tiktoken", "pygls", "markdown_it", "pathspec"))
+
+
+def test_text_past_the_read_limit_comes_back_whole_from_fix(tmp_path):
+    text = "x" * 5_000_000
+    assert run(tmp_path, "--fix", "--stdin-filename", "AGENTS.md", input=text).stdout == text
+
+
+def test_a_folder_takes_in_what_is_linked_into_it(repo):
+    root = repo(skill(".agents", "allowed-tools: exec") | {".claude/skills": Link("../.agents/skills")})
+    assert brief(lint(root, ".claude")) == [".agents/skills/audit/SKILL.md:3:16 unknown-tool"]
+
+
+def test_outside_git_a_file_has_the_working_directory_as_its_context(tmp_path):
+    root = write(tmp_path, {"AGENTS.md": "x" * 20_000, "a/AGENTS.md": "x" * 20_000, "a/.claude/settings.json": "{}"})
+    assert lint(root, "a/AGENTS.md") == lint(root) != []
+
+
+def test_tracked_sees_a_sparse_checkout_whole_and_the_removal_of_an_ignored_script(repo, cli):
+    files = skill(".devin", "agent: reviewer") | profile(".devin") | {".gitignore": "*.sh\n", "a.sh": Script()}
+    root = repo(files | claude_hook(command='"$CLAUDE_PROJECT_DIR"/a.sh'))
+    git(root, "add", "--force", ".")
+    git(root, "commit", "-m", "Add")
+    git(root, "sparse-checkout", "set", ".devin/skills", ".claude")
+    assert not (root / ".devin/agents").exists()
+    assert cli(root, "--tracked").code == 0
+    git(root, "rm", "a.sh")
+    assert "hook-script-missing" in cli(root, "--tracked").out

@@ -37,6 +37,10 @@ BROKEN |= {f"{rule.id}-{example.host}": example.broken for rule in RULES.values(
             skill(".devin", 'description: "a: b"\nargument-hint: "[a] [b]"'),
         ),
         (skill(".devin", "triggers: user  # only"), skill(".devin", 'triggers: ["user"]  # only')),
+        (
+            skill(".agents", "description: Fix #12 now  # short"),
+            skill(".agents", 'description: "Fix #12 now"  # short'),
+        ),
         (codex_hook("preToolUse"), codex_hook()),
         ({".codex/hooks.json": Json(events())}, codex_hook()),
         ({".codex/hooks.json": Json({"version": 1, "hooks": events(timeout="5")})}, codex_hook(timeout=5)),
@@ -65,6 +69,7 @@ def test_a_safe_fix_writes_exactly_this(repo, cli, broken, mended, newline):
             skill(".devin", f"{CLAIM}\npermissions:\n  ask: [grep]"),
             skill(".devin", f"{CLAIM}\npermissions:\n  ask: [grep]\n  deny: [edit, write, exec]"),
         ),
+        (skill(".devin", "permissions: {allow: exec}"), skill(".devin", 'permissions: {allow: ["exec"]}')),
         (skill(".devin", "agent: subagent_explor"), skill(".devin", "agent: subagent_explore")),
         (codex_config('sandbox_mode = "readonly" # why'), codex_config('sandbox_mode = "read-only" # why')),
     ],
@@ -124,3 +129,17 @@ def test_only_the_files_that_were_asked_for_change(repo, cli):
     root = repo(skill(".devin", "triggers: user") | skill(".devin", "triggers: user", name="other"))
     cli(root, "--fix", ".devin/skills/other")
     assert [finding.path for finding in lint(root)] == [".devin/skills/audit/SKILL.md"]
+
+
+def test_two_keys_never_get_the_same_name(repo, cli):
+    root = repo({".codex/hooks.json": Json({"hooks": events("pretooluse") | events("preToolUse")})})
+    cli(root, "--fix")
+    assert rules(lint(root)) == ["hook-unknown-event"]
+
+
+def test_a_link_that_leaves_the_checkout_is_not_followed_even_when_it_is_named(repo, cli, tmp_path):
+    outside = write(tmp_path / "outside", {"SKILL.md": markdown("description: PRIVATE #1 text")})
+    before, root = snapshot(outside), repo({".claude/skills/a": Link(str(outside))})
+    assert "PRIVATE" not in cli(root, ".claude/skills/a/SKILL.md").out
+    cli(root, "--fix", ".claude/skills/a")
+    assert snapshot(outside) == before

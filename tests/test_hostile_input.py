@@ -5,7 +5,18 @@ import os
 
 import pytest
 
-from engram_lint.rules.examples import Json, Link, Script, claude_hook, codex_config, markdown, mcp_json, skill
+from engram_lint.rules.examples import (
+    Json,
+    Link,
+    Pipe,
+    Script,
+    claude_hook,
+    codex_config,
+    events,
+    markdown,
+    mcp_json,
+    skill,
+)
 
 from .trees import git, lint, rules, write
 
@@ -30,6 +41,9 @@ OUTPUTS += [
         (skill(".claude", BOMB), "limit-exceeded"),
         (skill(".devin", "description: " + "a " * 500_000), "limit-exceeded"),
         ({".mcp.json": '{"a": ' + "1" * 5000 + "}"}, "limit-exceeded"),
+        (codex_config("project_doc_max_bytes = 0x" + "9" * 5000) | {"AGENTS.md": "A"}, "limit-exceeded"),
+        ({".gitignore": Pipe(), "AGENTS.md": Pipe()}, "unreadable-file"),
+        ({".claude/settings.json": json.dumps({"hooks": events(command="./a\ud83d.sh")})}, "hook-script-missing"),
         (skill(".devin", "a: &a [*a]"), "invalid-syntax"),
         ({"AGENTS.md": "x" * 5_000_000}, "agents-md-chain-too-large"),
         ({".claude/skills/a": Link("b"), ".claude/skills/b": Link("a")}, "broken-link"),
@@ -103,3 +117,15 @@ def test_names_and_values_forge_nothing_and_leak_no_token(repo, cli, arguments):
 def test_a_file_name_that_is_not_utf_8_is_shown_escaped(repo, cli):
     root = repo(skill(".devin", "agent: lawyer", name=os.fsdecode(b"caf\xe9")))
     assert cli(root).out.startswith(".devin/skills/caf\\udce9/SKILL.md:3:8")
+
+
+def test_a_folder_that_cannot_be_listed_names_the_cause(repo, monkeypatch):
+    root, scandir = repo(skill(".devin")), os.scandir
+
+    def refuse(path):
+        if path.endswith("/audit"):
+            raise PermissionError
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    assert [(f.path, f.rule) for f in lint(root)] == [(".devin/skills/audit", "unreadable-file")]

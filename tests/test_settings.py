@@ -18,6 +18,8 @@ AGENT, VALUE = "unknown-agent-profile", "invalid-value"
         (f'per-file-ignores = {{ "*.json" = ["{VALUE}", "{AGENT}"] }}', [AGENT]),
         (f'per-file-ignores = {{ "!*.json" = ["{VALUE}", "{AGENT}"] }}', [VALUE]),
         (f'severity = {{ {VALUE} = "note" }}', [AGENT]),
+        (f'per-file-ignores = {{ "!.devin/" = ["{VALUE}", "{AGENT}"] }}', [AGENT]),
+        ('exclude = ["./.codex"]', [AGENT]),
         ('known-agents = ["lawyer"]', [VALUE]),
     ],
 )
@@ -66,3 +68,7 @@ def test_bad_settings_exit_2_with_their_line(repo, cli, text, message):
     code, out, err = cli(repo(FILES | {".engram-lint.toml": text}))
     assert (code, out) == (2, "")
     assert message in err
+
+
+def test_a_pattern_on_the_command_line_starts_at_the_working_directory(repo, cli):
+    assert cli(repo(FILES) / ".devin", "--exclude", "skills/audit/SKILL.md").code == 0

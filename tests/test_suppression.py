@@ -13,6 +13,7 @@ IGNORE = f"engram-lint: ignore[{RULE}]"
     [
         skill(".devin", f"agent: lawyer  # {IGNORE} lives in the user's folder"),
         skill(".devin", f"# {IGNORE}\nagent: lawyer"),
+        skill(".devin", f"# {IGNORE}\nagent:\n  lawyer"),
         skill(".devin", "agent: lawyer", f"<!-- engram-lint: ignore-file[{RULE}] -->"),
         skill(
             ".devin",

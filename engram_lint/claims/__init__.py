@@ -73,7 +73,9 @@ def _claims_in(text: str, origin: Origin) -> Iterator[tuple[Span, frozenset[str]
         for match in compiled(form.pattern).finditer(sentence):
             first, last = match.span("claim" if "claim" in match.re.groupindex else 0)
             context = subjects.Context(sentence[:first], sentence[last:], text[max(start - 200, 0) : start])
-            rules_out = frozenset([form.rules_out]) if form.rules_out else phrases.capabilities_in(sentence[first:])
+            rules_out = (
+                frozenset([form.rules_out]) if form.rules_out else phrases.capabilities_in(match[0], context.after)
+            )
             if rules_out and subjects.is_said_of_skill(context, form.subject, in_body=origin == "body"):
                 yield Span(start + first, start + last), rules_out, form.strength
                 break

@@ -355,7 +355,7 @@ _CLAUSE_END = (
 )
 
 
-def capabilities_in(clause: str) -> frozenset[str]:
-    """What a negated clause rules out. It may go on: "cannot edit files or run commands"."""
-    clause = compiled(_CLAUSE_END).split(clause, maxsplit=1)[0]
+def capabilities_in(phrase: str, rest: str) -> frozenset[str]:
+    """What a negated phrase rules out. Its clause may go on: "cannot edit files or run commands"."""
+    clause = phrase + compiled(_CLAUSE_END).split(rest, maxsplit=1)[0]
     return frozenset(name for name, pattern in _CAPABILITIES.items() if compiled(pattern).search(clause))

@@ -64,15 +64,20 @@ def write_output(text: str | bytes, file: str | None = None) -> None:
         except OSError as error:
             raise CannotLintError(f"cannot write {file}: {error.strerror}") from None
         return
+    if sys.stdout is None:
+        raise CannotLintError("standard output is closed")
     try:
         if isinstance(text, bytes):
             sys.stdout.buffer.write(text)
         else:
             sys.stdout.write(text)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has had enough. Python flushes once more as it exits, and must not complain then.
+    except OSError as error:
+        # Python flushes once more as it exits, and must not complain then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A closed pipe only means that the reader has had enough.
+        if not isinstance(error, BrokenPipeError):
+            raise CannotLintError(f"cannot write the output: {error.strerror}") from None
 
 
 def say(line: str) -> None:

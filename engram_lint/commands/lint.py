@@ -14,7 +14,7 @@ from engram_lint.diagnostic import RANK, Diagnostic
 from engram_lint.project import Options, Project, Result, distinct, projects_for
 from engram_lint.reports.diff import unified_diff
 from engram_lint.reports.terminal import Terminal
-from engram_lint.repository import READ_LIMIT, absolute
+from engram_lint.repository import Repository, absolute
 from engram_lint.repository.patterns import is_usable
 from engram_lint.repository.writing import replace_file
 from engram_lint.rules import RULES
@@ -108,9 +108,11 @@ def main(words: list[str]) -> int:
     name = arguments.stdin_filename
     if name and (arguments.write_baseline or arguments.tracked or set(arguments.paths) - {"-"}):
         parser.error("--stdin-filename goes with no PATH, --tracked or --write-baseline")
+    if name and sys.stdin is None:
+        parser.error("--stdin-filename needs standard input")
     if arguments.diff and arguments.write_baseline:
         parser.error("--diff writes nothing, so it does not go with --write-baseline")
-    overlay = {absolute(name): sys.stdin.buffer.read(READ_LIMIT + 1)} if name else {}
+    overlay = {absolute(name): sys.stdin.buffer.read()} if name else {}
     projects = projects_for([name] if name else arguments.paths or ["."], _options(arguments), unsaved=bool(name))
     if arguments.diff:
         return _show_fixes(projects, arguments, overlay)
@@ -174,7 +176,7 @@ def _write_baselines(projects: list[Project]) -> int:
         # Check afresh: two projects may share one baseline, and each must see what the other wrote.
         result = project.check()
         wanted = [d for d in result.diagnostics if d.severity != "note" or _fails(result, d)]
-        recorded += Baseline(result.loaded.repository).write(wanted, partial(project.looked_at, result.loaded.settings))
+        recorded += Baseline(Repository(project.root)).write(wanted, partial(project.looked_at, result.loaded.settings))
     say(f"Recorded {counted(recorded, 'finding')} in {BASELINE_FILE}. Commit it.")
     return 0
 

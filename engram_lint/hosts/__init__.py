@@ -1,11 +1,13 @@
 """Models of the hosts: for a repository, what each one finds, loads and ends up with."""
 
 import posixpath
+import re
 
 from engram_lint.hosts import agent_skills, claude, codex, devin, engram
 from engram_lint.hosts.loading import Loader
 from engram_lint.hosts.survey import Survey
-from engram_lint.model import Scope, Setup, Standing
+from engram_lint.model import Defect, Scope, Setup, Standing
+from engram_lint.syntax.document import Place
 
 # The programs that load agent files. Each has HOST, load(loader) and load_skill(loader, path, scope, standing).
 _PROGRAMS = (codex, claude, devin)
@@ -18,6 +20,7 @@ def load_setups(survey: Survey) -> list[Setup]:
     loaders = [Loader(program.HOST, survey) for program in _PROGRAMS]
     for program, loader in zip(_PROGRAMS, loaders, strict=True):
         program.load(loader)
+        _report_closed_folders(loader)
     _load_loose_skills(survey, loaders)
 
     specification = Loader(agent_skills.HOST, survey)
@@ -27,6 +30,19 @@ def load_setups(survey: Survey) -> list[Setup]:
     memory = Loader(engram.HOST, survey)
     engram.load(memory)
     return [loader.setup for loader in (*loaders, specification, memory)]
+
+
+def _report_closed_folders(loader: Loader) -> None:
+    """The folders of its own that a host has just failed to list."""
+    repository = loader.repository
+    while repository.closed_folders:
+        folder = repository.closed_folders.pop()
+        if re.search(r"/\.(?:agents|claude|codex|devin)(?:/|$)", folder.removeprefix(repository.root)):
+            place = Place(loader.open(folder))
+            defect = Defect(
+                place, "the folder cannot be listed (permission denied)", "finds nothing in it", "Make it readable"
+            )
+            loader.record("unreadable-file", defect, voids=True)
 
 
 def _load_loose_skills(survey: Survey, loaders: list[Loader]) -> None:

@@ -19,8 +19,8 @@ class Terminal:
     width: int | None = None
 
     @classmethod
-    def of(cls, stream: TextIO) -> "Terminal":
-        if not stream.isatty():
+    def of(cls, stream: TextIO | None) -> "Terminal":
+        if stream is None or not stream.isatty():
             return cls()
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return cls(True, colour, max(shutil.get_terminal_size().columns, 40))

@@ -6,11 +6,10 @@ from engram_lint import secrets
 from engram_lint.diagnostic import Diagnostic
 from engram_lint.reports.terminal import Terminal, cells
 from engram_lint.syntax.document import Place
-from engram_lint.syntax.schema_messages import SENSITIVE_KEYS
 from engram_lint.wording import printable
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-_SENSITIVE_LINE = rf"\b(?:{'|'.join(sorted(SENSITIVE_KEYS))})\b\"?\s*[:=.]"
+_MASK_WHOLE = 256 * 1024
 
 
 def safe_path(path: str) -> str:
@@ -54,9 +53,15 @@ def _block(diagnostic: Diagnostic, terminal: Terminal) -> list[str]:
 def _excerpt(place: Place, width: int) -> tuple[str, str, str]:
     """The part of the line around the place: before it, the place itself, and after it."""
     line = place.source.line_at(place.span.start)
-    # Mask a margin too, so that a secret is recognised by the name before it.
-    first = max(line.start, place.span.start - 500)
-    text = hide_secrets(place.source.text[first : min(line.end, place.span.start + 1000)], place)
+    source, first = place.source, max(line.start, place.span.start - 500)
+    # What is secret shows only in context, which is the whole file unless that is huge.
+    whole = (
+        source.derive("masked", lambda: secrets.mask_file(source.path, source.text))
+        if source.size < _MASK_WHOLE
+        else None
+    )
+    last = min(line.end, place.span.start + 1000)
+    text = whole[first:last] if whole else secrets.mask_file(source.path, source.text[first:last])
     start, end = max(place.span.start - first, 0), max(place.span.end - first, 0)
     before, marked, after = (
         printable(part.replace("\t", "    ")) for part in (text[:start], text[start:end], text[end:])
@@ -67,21 +72,3 @@ def _excerpt(place: Place, width: int) -> tuple[str, str, str]:
     if len(marked) + len(after) <= room:
         return before, marked, after
     return before, marked[: room - 3], after[: max(room - 3 - len(marked), 0)] + "..."
-
-
-def hide_secrets(text: str, place: Place) -> str:
-    """In a server's environment, headers or arguments any literal may be a secret, so only keys and variables show."""
-    text = secrets.mask(text)
-    if not place.source.path.endswith((".json", ".toml")):
-        return text
-    if (
-        SENSITIVE_KEYS.isdisjoint(place.path)
-        and not re.search(_SENSITIVE_LINE, text)
-        and not re.match(r'\s*"?[A-Z][A-Z_]+\b', text)
-    ):
-        return text
-
-    def hide(match: re.Match[str]) -> str:
-        return match[0] if match[1] else re.sub(r"""(\$\{?[\w:]+\}?)|[^"']""", lambda part: part[1] or "*", match[0])
-
-    return re.sub(r"""(?:"(?:[^"\\]|\\.)*+"?|'[^']*+'?|\b\d+\b)(\s*[:=])?""", hide, text)

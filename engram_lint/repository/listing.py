@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 
 from engram_lint.repository import git
 
@@ -14,7 +15,9 @@ class Listing:
     """Relative paths held as one NUL-separated string: searching it costs little even with 100,000 files."""
 
     def __init__(self, root: str, *, tracked_only: bool, extra: Iterable[str]) -> None:
-        listed = git.ls_files(root, *(["-c"] if tracked_only else ["-co", "--exclude-standard"]))
+        # git would wait for ever on a named pipe.
+        blocks = not tracked_only and Path(root, ".gitignore").is_fifo()
+        listed = None if blocks else git.ls_files(root, *(["-c"] if tracked_only else ["-co", "--exclude-standard"]))
         self.from_git = listed is not None
         if listed is None:
             listed = b"".join(_walk(root, ""))
@@ -49,13 +52,22 @@ class Listing:
     def has_folder(self, path: str) -> bool:
         return self._first_from(os.fsencode(f"{path}/")).startswith(os.fsencode(f"{path}/"))
 
+    def children(self, folder: str) -> Iterator[tuple[str, bool]]:
+        """Each name directly in a folder, given with its final slash, and whether that is a folder too."""
+        prefix = following = os.fsencode(folder)
+        while (path := self._first_from(following)).startswith(prefix) and path != prefix:
+            name, slash, _ = path[len(prefix) :].partition(b"/")
+            yield os.fsdecode(name), bool(slash)
+            # "0" is the character after "/", so this passes over all that a folder holds.
+            following = prefix + name + (b"0" if slash else b"\1")
+
     def _first_from(self, name: bytes) -> bytes:
         index = bisect_left(self._sorted, name)
         return self._sorted[index] if index < len(self._sorted) else b""
 
     @cached_property
     def _sorted(self) -> list[bytes]:
-        return sorted(self._names.split(b"\0"))
+        return sorted(self._names.split(b"\0")[1:-1])
 
 
 def _walk(root: str, start: str) -> Iterator[bytes]:

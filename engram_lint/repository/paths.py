@@ -2,19 +2,24 @@
 
 import os
 import posixpath
+import re
 
 _CONFIG_FOLDERS = {".agents", ".claude", ".codex", ".devin"}
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
-    """The path with links resolved, except that a link to a file keeps its own name."""
-    full = os.path.abspath(path)
-    folder, name = (full, "") if os.path.isdir(full) else os.path.split(full)
+    """The path with links resolved, except for a link to a file and a link that leaves its checkout."""
+    full = os.path.abspath(path).replace(os.sep, "/")
+    folder, name = (full, "") if os.path.isdir(full) else posixpath.split(full)
+    checkout = next((above for above in reversed(lineage(folder)) if os.path.lexists(f"{above}/.git")), None)
+    if checkout and not is_within(real(folder), real(checkout)):
+        return real(checkout) + full[len(checkout) :]
     return posixpath.normpath(posixpath.join(real(folder), name))
 
 
 def real(path: str) -> str:
-    return os.path.realpath(path).replace(os.sep, "/")
+    # A path that a file names may hold characters that no file's name can.
+    return os.path.realpath(re.sub("[\0\ud800-\udc7f\udd00-\udfff]", "?", path)).replace(os.sep, "/")
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -38,8 +43,9 @@ def find_root(path: str) -> str:
             return ancestor
     home = real(os.path.expanduser("~"))
     below_home = [ancestor for ancestor in ancestors if not is_within(home, ancestor)]
-    for ancestor in below_home:
-        if any(os.path.lexists(f"{ancestor}/{marker}") for marker in (".engram-lint.toml", *_CONFIG_FOLDERS)):
-            return ancestor
-    with_instructions = [ancestor for ancestor in below_home if os.path.lexists(f"{ancestor}/AGENTS.md")]
-    return with_instructions[-1] if with_instructions else folder
+    markers = (".engram-lint.toml", *_CONFIG_FOLDERS)
+    projects = [above for above in below_home if any(os.path.lexists(f"{above}/{name}") for name in markers)]
+    with_instructions = [above for above in below_home if os.path.lexists(f"{above}/AGENTS.md")]
+    # A file gets the same context as a run over the working directory would give it.
+    here = [above for above in (*projects, *with_instructions) if above == real(os.getcwd()) and path != folder]
+    return (here or projects or with_instructions[::-1] or [folder])[0]

@@ -27,7 +27,7 @@ class Source:
     size: int = 0
     # Why the file could not be read.
     failure: str | None = None
-    # A link leads out of the repository, so the content is never read.
+    # The content is not to be had: a link leads out of the repository, or a sparse checkout has left the file out.
     withheld: bool = False
     _derived: dict[Hashable, Any] = field(default_factory=dict)
 

@@ -4,6 +4,7 @@ import errno
 import os
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
 from functools import cached_property
@@ -44,6 +45,9 @@ class Repository:
         """
         self.root = root
         self.sources: dict[str, Source] = {}
+        # The paths, through linked folders, by which each source was reached.
+        self.aliases: defaultdict[str, set[str]] = defaultdict(set)
+        self.closed_folders: list[str] = []
         self._prefix = root.rstrip("/")
         self._tracked_only = tracked_only
         self._overlay = {paths.real(path): data for path, data in (overlay or {}).items()}
@@ -94,9 +98,15 @@ class Repository:
                     found[entry.name] = _kind_of(entry)
                     if entry.is_symlink():
                         self._links.add(posixpath.join(folder, entry.name))
+        except PermissionError:
+            self.closed_folders.append(folder)
         except (OSError, ValueError):
-            pass  # A missing or closed folder holds nothing for a host either.
+            pass  # A missing folder holds nothing for a host either.
         inside = self.real(folder).rstrip("/") + "/"
+        if self._tracked_only and paths.is_within(inside, self.root):
+            # A sparse checkout leaves tracked files off the disk, and they are still part of the commit.
+            for name, is_folder in self._listing.children(inside.removeprefix(self._prefix)):
+                found.setdefault(name, Kind.FOLDER if is_folder else Kind.FILE)
         for path in self._overlay:
             if path.startswith(inside):
                 name, _, rest = path.removeprefix(inside).partition("/")
@@ -136,7 +146,7 @@ class Repository:
             folder, _, name = path.rpartition("/")
             # A scanned folder tells which of its entries are links, which saves a system call for each level.
             plain = name in self._entries.get(folder, ()) and path not in self._links
-            self._real[path] = f"{self.real(folder)}/{name}" if plain else paths.real(path.replace("\0", ""))
+            self._real[path] = f"{self.real(folder)}/{name}" if plain else paths.real(path)
         return self._real[path]
 
     def checkout_of(self, folder: str) -> str:
@@ -169,6 +179,8 @@ class Repository:
         """The file as a host reads it. Through a linked folder it is known by where it really lives."""
         folder, _, name = path.rpartition("/")
         known_as = f"{self.real(folder or '/').rstrip('/')}/{name}"
+        if known_as != path:
+            self.aliases[known_as].add(path)
         if known_as not in self.sources:
             source = self._load(path, known_as)
             earlier = self._earlier.get(known_as)
@@ -191,6 +203,8 @@ class Repository:
                 return Source(known_as, known_as, size=size, withheld=True)
             with open(path, "rb") as file:
                 return Source(known_as, target, file.read(min(size, READ_LIMIT)), size)
+        except FileNotFoundError:
+            return Source(known_as, known_as, withheld=True)
         except OSError as error:
             return Source(known_as, known_as, failure=(error.strerror or "it cannot be opened").lower())
 
@@ -227,7 +241,10 @@ class Repository:
         target = self.real(path)
         in_submodule = any(paths.is_within(target, folder) for folder in self._submodules)
         in_dependency = not DEPENDENCY_FOLDERS.isdisjoint(self.relative(target).split("/"))
-        return not (in_submodule or in_dependency or self.is_ignored(target) or self.is_ignored(target + "/"))
+        if self.is_ignored(target) or self.is_ignored(target + "/"):
+            # An ignored file is taken to be generated, unless this commit removes it.
+            return self._tracked_only and bool(git.ls_files(self.root, "--with-tree=HEAD", "--", self.relative(target)))
+        return not (in_submodule or in_dependency)
 
     @cached_property
     def _submodules(self) -> list[str]:

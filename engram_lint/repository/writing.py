@@ -18,6 +18,9 @@ def replace_file(path: str, data: bytes) -> None:
                 os.fsync(file.fileno())
             if os.path.isfile(path):
                 shutil.copymode(path, staged)
+                # Root, as in a container, would otherwise take the file from its owner.
+                if hasattr(os, "geteuid") and os.geteuid() == 0:
+                    os.chown(staged, os.stat(path).st_uid, os.stat(path).st_gid)
             os.replace(staged, path)
     except OSError as error:
         raise CannotLintError(f"cannot write {path}: {error.strerror}") from None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from engram_lint import lazy
 from engram_lint.model import Defect, Setup
 from engram_lint.repository import Span
 from engram_lint.rules.examples import (
@@ -28,6 +29,7 @@ from engram_lint.wording import quote
 
 subject = Subject("Files")
 
+_COMMENT = lazy.pattern(r"\s+#(?: (?!of\b)|engram-lint)")
 _WRAPPED_COLON = "description: Audit the licences. Use when: a release\n  is near."
 _CODEX_SKILL, _CLAUDE_SKILL = ".agents/skills/audit/SKILL.md", ".claude/skills/audit/SKILL.md"
 
@@ -105,6 +107,8 @@ def _lost_text(node: Node) -> Iterator[Defect]:
     if isinstance(node.value, dict | list) or written.startswith(("'", '"', "|", ">")):
         return
     comment = re.match(r"\s+(#.*)", rest)
+    # A later comment, set off as comments are, stays one.
+    rest = rest[: later.start()] if comment and (later := _COMMENT.search(rest, comment.start(1))) else rest
     whole = (written + rest).lstrip()
     fix = Fix(f"Quote {node.key}", (Edit(Span(end + len(rest) - len(whole), end + len(rest)), double_quoted(whole)),))
     marker = re.match(r"[!&](?!!)\S+(?=[ \t]+[^\s\"'|>])", written)

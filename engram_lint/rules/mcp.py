@@ -58,18 +58,11 @@ def command_has_arguments(setup: Setup) -> Iterator[Defect]:
     No shell splits the string, so the host looks for a program with that whole name and the server never starts.
     """
     for server in _running(setup) if setup.host.mcp.spawns_directly else ():
-        command = server.node.get("command")
-        text = command.text.strip() if command else ""
-        # A path may well have a space in it.
-        is_split = re.match(r"[\w.=-]+ \S|\S+ -{1,2}\w|\S+/(?:python[\d.]*|node|npx|uvx?|bash|sh) \S", text)
-        if command and is_split:
-            fault = f"command holds {quote(text.partition(' ')[0].partition('=')[0])} and its arguments in one string"
-            yield Defect(
-                command.place,
-                fault,
-                "finds no such program and does not start the server",
-                "Move the arguments to args",
-            )
+        if command := server.unsplit_command:
+            program = command.text.split()[0].partition("=")[0]
+            fault = f"command holds {quote(program)} and its arguments in one string"
+            effect = "finds no such program and does not start the server"
+            yield Defect(command.place, fault, effect, "Move the arguments to args")
 
 
 @subject.rule(
@@ -189,6 +182,7 @@ def literal_credential(setup: Setup) -> Iterator[Defect]:
                         f"this is {kind}, in a committed file",
                         "uses it for everyone with a checkout",
                         mend,
+                        subject=token,
                     )
 
 

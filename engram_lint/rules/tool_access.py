@@ -133,6 +133,7 @@ def _defect(
         severity,
         _fix(setup, skill, remaining) if severity is None else None,
         (Related(claim.place, "the claim"),) if anchor else (),
+        amount=len(remaining),
     )
 
 

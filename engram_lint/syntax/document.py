@@ -206,6 +206,7 @@ def too_much(what: str, span: Span = Span(0, 0)) -> Problem:  # noqa: B008 (a Sp
 
 
 TOO_DEEP = too_much(f"the data is nested more than {MAX_DEPTH} levels deep")
+TOO_LONG = too_much("a number has hundreds of digits")
 TOO_MANY = too_much(f"the data has more than {MAX_VALUES:,} values")
 
 
@@ -216,6 +217,8 @@ def excess_in(data: Any) -> Problem | None:
         total += len(level)
         if total > MAX_VALUES:
             return TOO_MANY
+        if any(isinstance(item, int) and item.bit_length() > 1000 for item in level):
+            return TOO_LONG
         containers = (
             item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)
         )

@@ -8,6 +8,7 @@ from engram_lint.repository import Source, Span
 from engram_lint.repository.source import BOM
 from engram_lint.syntax.document import (
     TOO_DEEP,
+    TOO_LONG,
     Document,
     Duplicate,
     Edit,
@@ -19,7 +20,6 @@ from engram_lint.syntax.document import (
     Problem,
     excess_in,
     reading_problem,
-    too_much,
 )
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -105,7 +105,7 @@ def _parse(source: Source, text: str) -> Document:
     except RecursionError:
         problem = TOO_DEEP
     except ValueError:
-        problem = too_much("a number has thousands of digits")
+        problem = TOO_LONG
     return Document(source, "json", problem=problem) if problem else document
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from engram_lint.secrets import SENSITIVE_KEYS
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Fix, Node, Place
 from engram_lint.syntax.schema import Violation
@@ -16,9 +17,8 @@ _TYPES = {
     "array": "a list",
     "object": "a mapping",
 }
+_GRANTS = ("allow", "additionalDirectories", "writable_roots", "enabledMcpjsonServers")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-# Values below these keys are often credentials, whatever they look like.
-SENSITIVE_KEYS = frozenset({"env", "headers", "http_headers", "args", "oauth", "bearer_token", "set"})
 
 
 class Wording(NamedTuple):
@@ -120,11 +120,13 @@ def _wrong_type(node: Node, schema: dict[str, Any]) -> Wording:
 def _conversion(node: Node, types: list[str]) -> tuple[str | None, Fix | None]:
     """The mend for a value that is right but for its type."""
     value, text = node.value, node.text
-    if "array" in types and isinstance(value, str) and value.strip():
+    if "array" in types and isinstance(value, str) and value.strip() and "\n" not in node.value_place.text:
         items = [item.strip() for item in re.split(r",(?![^{(]*[})])", value[:2000]) if item.strip()]
         if len(items) > 1 and len(value) <= 2000:
             return "Write a list in brackets", edits.set_value(node, items, safe=False)
-        return "Put it in brackets", edits.wrap_in_list(node, safe=node.key != "args" or " " not in value)
+        # One argument or several? And a grant that starts to work changes what an agent may do.
+        one_meaning = not (node.key == "args" and " " in value) and node.key not in _GRANTS
+        return "Put it in brackets", edits.wrap_in_list(node, safe=one_meaning)
     if "array" in types and isinstance(value, dict) and "hooks" in value:
         return "Put it in brackets", edits.wrap_in_list(node, safe=True)
     if "boolean" in types and text.lower() in _BOOLEANS:

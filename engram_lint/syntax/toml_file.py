@@ -6,6 +6,7 @@ from engram_lint.repository import Source, Span
 from engram_lint.repository.source import BOM
 from engram_lint.syntax.document import (
     TOO_DEEP,
+    TOO_LONG,
     Document,
     KeyPath,
     Layout,
@@ -65,7 +66,7 @@ def _read(source: Source) -> Document:
     except RecursionError:
         problem = TOO_DEEP
     except ValueError:
-        problem = too_much("a number has thousands of digits")
+        problem = TOO_LONG
     if problem:
         return Document(source, "toml", problem=problem)
     return Document(source, "toml", data, locate=lambda: _Scanner(text).scan())

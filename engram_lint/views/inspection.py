@@ -30,7 +30,9 @@ def inspect_host(setup: Setup, covers: Callable[[Source], bool], *, with_loose: 
         "profiles": [_profile(p) for p in setup.profiles if p.loaded and p.fields and shown(p.fields.source)],
         "permissions": [_rule(rule) for rule in setup.permissions if rule.tools and shown(rule.node.source)],
         "hooks": [_hook(hook) for hook in hooks],
-        "mcp_servers": [_server(setup, s) for s in setup.servers if s.loaded and s.enabled and shown(s.node.source)],
+        "mcp_servers": [
+            _server(setup, s) for s in setup.servers if s.loaded and not _why_idle(setup, s) and shown(s.node.source)
+        ],
         "instructions": [shown_path(file.source.path) for file in setup.instructions if shown(file.source)],
         "not_loaded": [
             {"at": at(place), "reason": reason} for place, reason in dict.fromkeys(losses) if shown(place.source)
@@ -113,6 +115,12 @@ def _server(setup: Setup, server: McpServer) -> View:
     }
 
 
+def _why_idle(setup: Setup, server: McpServer) -> str | None:
+    if not server.enabled:
+        return "is turned off"
+    return "has arguments in its command" if setup.host.mcp.spawns_directly and server.unsplit_command else None
+
+
 def _losses(setup: Setup) -> Iterator[tuple[Place, str]]:
     skipped = (hook.skipped for hook in setup.hooks if hook.skipped)
     for defect in (*setup.unloaded, *skipped):
@@ -121,7 +129,7 @@ def _losses(setup: Setup) -> Iterator[tuple[Place, str]]:
         if hook.matcher and hook.matching.state in ("dead", "invalid"):
             yield hook.matcher.place, f"the matcher of this {hook.event} hook never matches: {hook.matching.reason}"
     for server in setup.servers:
-        if server.loaded and not server.enabled:
-            yield server.node.key_place, f"the server {server.name} is turned off"
+        if server.loaded and (reason := _why_idle(setup, server)):
+            yield server.node.key_place, f"the server {server.name} {reason}"
     for source, hider in setup.hidden:
         yield first_line(source), f"{setup.repository.relative(hider.path)} is read instead"

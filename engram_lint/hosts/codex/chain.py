@@ -41,7 +41,9 @@ def load(loader: Loader, layers: Layers) -> None:
     builder = _ChainBuilder(loader, layers)
     for folder in sorted(folders):
         unknown = any(scope.level == "user" or is_within(folder, scope.base) for scope in layers.unreadable)
-        if not unknown:
+        if unknown:
+            builder.file_of(folder, _NAMES)
+        else:
             builder.build(folder)
     for source in dict.fromkeys(link.source for link in setup.chains):
         setup.instructions.append(InstructionFile(source, Scope("project", posixpath.dirname(source.path))))

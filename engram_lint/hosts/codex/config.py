@@ -29,7 +29,7 @@ _TOP_LEVEL_PREFIXES = ("model", "project_doc_", "approval_policy", "sandbox_mode
 class Layers:
     def __init__(self) -> None:
         self.roots: list[tuple[Scope, Node]] = []
-        # Folders whose config.toml could not be read, so that its settings are unknown.
+        # Folders whose config.toml could not be read, so that the chain's settings are unknown.
         self.unreadable: list[Scope] = []
 
     def setting(self, folder: str, *path: str, top: str = "") -> Node | None:
@@ -49,7 +49,7 @@ def load(loader: Loader) -> Layers:
             if loader.parses(document, FATAL):
                 layers.roots.append((scope, document.root))
                 _load_layer(loader, document.root, scope, home)
-            else:
+            elif b"project_doc" in document.source.data or not document.source.data:
                 layers.unreadable.append(scope)
         switch = layers.setting(scope.base, "features", "hooks") or layers.setting(
             scope.base, "features", "codex_hooks"
