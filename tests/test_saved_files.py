@@ -71,3 +71,8 @@ def test_columns_count_characters(repo, name, text):
     finding = lint(repo({name: text}))[0]
     line = text.lstrip("\ufeff").split("\n")[finding.line - 1]
     assert line[finding.column - 1 : finding.end_column - 1].strip('"').startswith("lawyer")
+
+
+def test_old_mac_line_ends_are_named(repo):
+    (finding,) = findings_when(repo, "claude skill", lambda text: text.replace("\n", "\r"))
+    assert "carriage return" in finding.message

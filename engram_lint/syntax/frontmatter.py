@@ -166,6 +166,9 @@ def _why_unseen(source: Source) -> Problem | None:
     """What hides a block that the author evidently wrote; None if the file simply has none."""
     start = int(source.text.startswith(BOM))
     head = source.text[start : start + 2000]
+    if re.match(r"---[ \t]*\r(?!\n)", head):
+        fault = "the lines end in a carriage return alone"
+        return Problem(Obstacle.FRONTMATTER, Span(start, start + 3), fault, "Save the file with LF line ends")
     opener = re.search(r"(?m)^[ \t]*(-{3,}|[–—]-*)([^\n]*?)\r?\n(?=(?:\s*#.*\n)*\s*([\w-]+):)", head)
     if opener is None:
         return None
