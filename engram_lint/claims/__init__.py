@@ -69,10 +69,12 @@ def _claims_in(text: str, origin: Origin) -> Iterator[tuple[Span, frozenset[str]
     for mark, plain in (("*", " "), ("`", " "), ("\u00a0", " "), ("’", "'"), ("İ", "I")):
         text = text.replace(mark, plain)
     for form, (start, end) in _suspects(text, origin):
-        sentence = re.sub(r"[\r\n]|\b_+|_+\b", lambda mark: " " * len(mark[0]), text[start:end])
+        sentence = re.sub(r"[\r\n]|\b_+|_+\b", lambda mark: " " * len(mark[0]), text[start:end].lower())
+        if not re.search(form.needs, sentence):
+            continue
         for match in compiled(form.pattern).finditer(sentence):
             first, last = match.span("claim" if "claim" in match.re.groupindex else 0)
-            context = subjects.Context(sentence[:first], sentence[last:], text[max(start - 200, 0) : start])
+            context = subjects.Context(sentence[:first], sentence[last:], text[max(start - 200, 0) : start].lower())
             rules_out = (
                 frozenset([form.rules_out]) if form.rules_out else phrases.capabilities_in(match[0], context.after)
             )
@@ -122,9 +124,9 @@ def _comment_claims(skill: Skill, comment: Place) -> Iterator[Claim]:
     attached = comments.attached_to(tool_list) if tool_list else []
     if comment not in attached:
         yield from _placed(comment, "comment")
-    elif not any(compiled(phrases.CORRECT_ACCOUNT).search(other.text) for other in attached):
+    elif not any(compiled(phrases.CORRECT_ACCOUNT).search(other.text.lower()) for other in attached):
         specific = list(_placed(comment, "comment"))
         words = Span(comment.span.end - len(comment.text.lstrip("# ")), comment.span.end)
-        if not specific and compiled(phrases.LIST_COMMENT).search(comment.text):
+        if not specific and compiled(phrases.LIST_COMMENT).search(comment.text.lower()):
             specific = [Claim(comment._replace(span=words), "comment", frozenset(["only-listed"]), "ability")]
         yield from (claim._replace(strength="ability") for claim in specific)

@@ -106,6 +106,8 @@ class Form(NamedTuple):
     strength: Strength = "ability"
     # False where only a description or a comment can mean the skill by it.
     in_body: bool = True
+    # A further cheap test of the sentence, for a form whose cues are common words.
+    needs: str = ""
 
 
 def _cues(starts: str, rest: str = "") -> tuple[str, ...]:
@@ -287,6 +289,8 @@ FORMS = (
         _cues(_BARRED_STARTS),
         rf"(?:outils? (?:d'|de )?)?\b{_NOUNS}(?: {_MEANS}| files| de fichiers)? {_BE}{_BARRED}{_PLAINLY}",
         None,
+        needs=r"(?:writ|edit|modif|changes|shell|terminal|bash|exec|command|network|internet|web|écri|édit|exéc|réseau)"
+        r"\w*(?:\W+\w+){0,6}?\W+(?:dis|blo|una|den|for|pro|with|imp|off|turn|swi|re[jfmvt]|str|not|isn|aren|dés|in[dta]|pas)",
     ),
     Form(
         ("nothing (?:in|here)",),

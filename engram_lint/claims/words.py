@@ -11,7 +11,8 @@ def any_of(words: str) -> str:
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.replace(" ?", r"\s*+").replace(" ", r"\s++"), re.IGNORECASE)
+    """For lower-case text: ignoring case makes these long patterns much slower to compile."""
+    return re.compile(pattern.replace(" ?", r"\s*+").replace(" ", r"\s++"))
 
 
 # What a skill calls itself.

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
@@ -29,8 +28,12 @@ def _masked(value: Any) -> Any:
     return mask_tokens(value) if isinstance(value, str) else value
 
 
+def _fields(finding: Finding) -> dict[str, Any]:
+    return vars(finding) | {"related": list(map(vars, finding.related))}
+
+
 def as_json(diagnostics: list[Diagnostic]) -> str:
-    return dump({"version": 1, "findings": [asdict(diagnostic.finding()) for diagnostic in diagnostics]})
+    return dump({"version": 1, "findings": [_fields(diagnostic.finding()) for diagnostic in diagnostics]})
 
 
 def as_github(diagnostics: list[Diagnostic]) -> str:

@@ -46,7 +46,7 @@ def not_a_restriction(setup: Setup) -> Iterator[Defect]:
     tool stays available. The rule fires on an empty list, or on a claim about the skill's own tools in its description,
     its prompt or a YAML comment, in English or French, that no deny rule, profile or project setting enforces. A list
     with no such claim is correct use. An order to the model ("do not edit files") is no claim. On a skill that makes no
-    attempt to set its tools, a claim in the description is a note.
+    attempt to set its tools, "read-only" in the description is a note.
 
     On Devin, add permissions.deny and keep allowed-tools: a published run found that the two block only together.
     """
@@ -61,6 +61,8 @@ def _unenforced(setup: Setup, skill: Skill) -> Defect | None:
     tool_list = fields.get("allowed-tools")
     deny = fields.get(*facts.deny_path) if facts.deny_path else None
     anchor = (tool_list if tool_list and tool_list.value is not None else None) or skill.delegation or deny
+    if anchor is None and not re.search(r"(?i)read-?only|lecture seule", skill.description):
+        return None
     granted = _granted(setup, skill)
     if tool_list and tool_list.value in ([], "") and skill.permissions_apply:
         if remaining := _remaining(setup, skill, frozenset(["only-listed"]), granted):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MAX_LINES = 20_000
 MAX_CHARACTERS = 1024 * 1024
 MAX_SUSPECTS = 2_000
+_PLAIN_REACH = 10_000
 
 _INLINE = lazy.pattern(r"(?s)(?<![`\\])(`{1,9}+)(?!`).{1,2000}?(?<!`)\1(?!`)|<!--.{0,2000}?-->")
 _LINK = lazy.pattern(
@@ -80,7 +81,19 @@ def _around(spans: list[Span], offset: int) -> Span | None:
     return spans[index] if index >= 0 and offset < spans[index].end else None
 
 
+def _is_plainly_prose(source: Source, offset: int, body_start: int) -> bool:
+    """True where nothing before the offset could open code or a comment, which saves loading the parser."""
+    if offset - body_start > _PLAIN_REACH:
+        return False
+    before = source.text[body_start:offset]
+    in_paragraph, on_line = before.rpartition("\n\n")[2], before.rpartition("\n")[2]
+    opens_block = any(mark in before for mark in ("```", "~~~", "<!--"))
+    return not (opens_block or "`" in in_paragraph or "    " in on_line or "\t" in on_line)
+
+
 def in_code_block(source: Source, offset: int, body_start: int = 0) -> bool:
+    if _is_plainly_prose(source, offset, body_start):
+        return False
     return _around(_structure(source, body_start).code_blocks, offset) is not None
 
 
@@ -91,7 +104,10 @@ def in_comment(source: Source, offset: int, body_start: int = 0) -> bool:
 
 def is_prose(source: Source, offset: int, body_start: int = 0) -> bool:
     """Whether the offset is outside code and comments."""
-    return not in_code_block(source, offset, body_start) and not _around(_structure(source, body_start).inline, offset)
+    if _is_plainly_prose(source, offset, body_start):
+        return True
+    structure = _structure(source, body_start)
+    return not _around(structure.code_blocks, offset) and not _around(structure.inline, offset)
 
 
 def headings(source: Source, body_start: int = 0) -> list[Heading]:

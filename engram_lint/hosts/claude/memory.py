@@ -110,12 +110,14 @@ def _imports(loader: Loader, source: Source) -> Iterator[tuple[Place, str]]:
     repository, text = loader.repository, source.text
     for match in markdown.suspects(_IMPORT, source):
         written = match[1].partition("#")[0].rstrip(".,:;!?)*_\"'")
-        if not written or not markdown.is_prose(source, match.start()):
-            continue
         place = Place(source, Span(match.start(), match.start(1) + len(written)))
         name = written.replace("\\ ", " ")
         target = posixpath.normpath(posixpath.join(posixpath.dirname(source.real), name))
         kind, opener = repository.kind(target), text[match.start() - 1 : match.start()]
+        # Most at signs belong to packages and handles, which name no file and do not look like one.
+        is_suspect = bool(written) and (kind is not Kind.MISSING or _DOCUMENT.search(name) or _CODE.search(name))
+        if not is_suspect or not markdown.is_prose(source, match.start()):
+            continue
         alone = Place(source, source.line_at(match.start())).text.strip(" \t-*") == match[0]
         if opener in ("(", '"', "'"):
             if kind is Kind.FILE and _DOCUMENT.search(name):
