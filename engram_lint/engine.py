@@ -47,9 +47,11 @@ def _reports_of(rule: Rule, setup: Setup) -> Iterator[_Report]:
     for defect in (*setup.defects.get(rule.id, ()), *(rule.check(setup) if rule.check else ())):
         standing = setup.standing.get(defect.place.source, Standing.OWN)
         # A doubt about a word is worth a note only where the file is written for this host.
-        idle = standing is not Standing.OWN and rule.vocabulary and defect.severity == "note"
+        idle = standing is not Standing.OWN and rule.own_files_only and defect.severity == "note"
         if standing is not Standing.CONTEXT and not idle:
-            severity = "note" if standing is Standing.GUEST and rule.vocabulary else defect.severity or rule.severity
+            severity = (
+                "note" if standing is Standing.GUEST and rule.own_files_only else defect.severity or rule.severity
+            )
             yield _Report(rule.id, setup, defect, severity, standing is Standing.LOOSE)
 
 

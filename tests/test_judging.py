@@ -166,6 +166,7 @@ SILENT = {
     "a read-only skill that writes its report": skill(
         ".claude", "allowed-tools: Read, Write", "- **Read-only.** Never fix issues."
     ),
+    "a long CLAUDE.md where Devin has AGENTS.md": DEVIN | {"AGENTS.md": "A\n", "CLAUDE.md": "x" * 20_000},
     "a known agent": skill(".devin", "agent: lawyer") | {".engram-lint.toml": 'known-agents = ["lawyer"]'},
 }
 

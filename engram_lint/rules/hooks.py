@@ -40,7 +40,7 @@ subject.recorded(
     CODEX.edit(codex_hook("preToolUse"), "preToolUse", "PreToolUse"),
     CLAUDE.edit(claude_hook("PreTooluse"), "PreTooluse", "PreToolUse"),
     DEVIN_REPORTED.edit(devin_hook("BeforeTool"), "BeforeTool", "PreToolUse"),
-    vocabulary=True,
+    own_files_only=True,
 )
 subject.recorded(
     "hook-wrong-nesting",
@@ -108,7 +108,7 @@ def matcher_invalid(setup: Setup) -> Iterator[Defect]:
     CODEX.edit(codex_hook(matcher="Read|Grep"), "Read|Grep", "Bash"),
     CLAUDE.edit(claude_hook(matcher="Bash(echo *)"), "Bash(echo *)", "Bash"),
     DEVIN.edit(devin_hook(matcher="Bash"), "Bash", "^exec$"),
-    vocabulary=True,
+    own_files_only=True,
 )
 def matcher_dead(setup: Setup) -> Iterator[Defect]:
     """No alternative of a matcher can ever match.

@@ -113,6 +113,7 @@ def _with_headings(source: Source, kept: int) -> str:
         {"AGENTS.md": Repeated(FILLER, 300, after=_RULE), ".devin/config.json": Json({})},
         {"AGENTS.md": Repeated(FILLER, 100, after=_RULE)},
     ),
+    own_files_only=True,
 )
 def too_large(setup: Setup) -> Iterator[Defect]:
     """An instruction or rule file is longer than the 16,384 bytes that Devin keeps of each.
@@ -266,5 +267,5 @@ subject.recorded(
     DEVIN_REPORTED.change(
         {".devin/rules/git.md": _RULE}, {".devin/rules/git.md": with_fields("trigger: always_on", _RULE.strip())}
     ),
-    vocabulary=True,
+    own_files_only=True,
 )

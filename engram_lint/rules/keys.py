@@ -60,7 +60,7 @@ subject.recorded(
     CODEX.edit({".codex/hooks.json": Json({"version": 1, "hooks": events()})}, '  "version": 1,\n', ""),
     CLAUDE.edit(skill(".claude", "disable_model_invocation: true"), "disable_model_", "disable-model-"),
     DEVIN_REPORTED.edit(skill(".devin", "allowed_tools: [exec]"), "allowed_", "allowed-"),
-    vocabulary=True,
+    own_files_only=True,
 )
 subject.recorded(
     "duplicate-key",
@@ -91,7 +91,7 @@ subject.recorded(
         "enabled = false",
     ),
     CLAUDE.change(mcp_json(command="notes-mcp", disabled=True), {".mcp.json": Json({"mcpServers": {}})}),
-    vocabulary=True,
+    own_files_only=True,
 )
 subject.recorded(
     "restriction-ignored",
@@ -110,7 +110,7 @@ subject.recorded(
     DEVIN_REPORTED.edit(
         profile(".devin", "permissions:\n  deny: [exec]"), "permissions:\n  deny: [exec]", "allowed-tools: [read]"
     ),
-    vocabulary=True,
+    own_files_only=True,
 )
 subject.recorded(
     "user-only-key",

@@ -110,7 +110,7 @@ def _first_unexpanded(node: Node, key: str, forms: list[Unexpanded]) -> list[Def
     CLAUDE.edit(
         settings(permissions={"deny": ["mcp__ntoes__search"]}) | mcp_json(command="notes-mcp"), "ntoes", "notes"
     ),
-    vocabulary=True,
+    own_files_only=True,
 )
 def unknown_server(setup: Setup) -> Iterator[Defect]:
     """An mcp__server__tool name misspells a server that the repository declares.

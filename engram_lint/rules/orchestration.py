@@ -20,7 +20,7 @@ _CALL = "Use the /audit skill, then sum up."
     CLAUDE.edit(
         skill(".claude", "disable-model-invocation: true") | skill(".claude", "", _CALL, "release"), "true", "false"
     ),
-    vocabulary=True,
+    own_files_only=True,
 )
 def call_fails(setup: Setup) -> Iterator[Defect]:
     """A prompt tells the agent to invoke a skill that the agent cannot invoke.
@@ -56,7 +56,7 @@ def call_fails(setup: Setup) -> Iterator[Defect]:
         "subagent: true\n",
         "",
     ),
-    vocabulary=True,
+    own_files_only=True,
 )
 def nested_subagent(setup: Setup) -> Iterator[Defect]:
     """A Devin subagent skill invokes a skill that is meant to run under a profile of its own.

@@ -25,7 +25,7 @@ _LOSS = {
     "warning",
     DEVIN_REPORTED.edit(skill(".devin", "allowed-tools: [read, bash]"), "bash", "exec"),
     CLAUDE.edit(skill(".claude", "allowed-tools: exec"), "exec", "Bash"),
-    vocabulary=True,
+    own_files_only=True,
 )
 def unknown_tool(setup: Setup) -> Iterator[Defect]:
     """A tool list or a permission rule names a tool that this host does not have.
@@ -69,7 +69,7 @@ subject.recorded(
     """,
     CLAUDE.edit(settings(permissions={"allow": ["Write"], "deny": ["Write(vendor/**)"]}), "Write(", "Edit("),
     DEVIN_REPORTED.edit(skill(".devin", "permissions:\n  deny: [Skill(deploy)]"), "Skill(deploy)", "Exec(make deploy)"),
-    vocabulary=True,
+    own_files_only=True,
 )
 subject.recorded(
     "permission-wider-than-written",
@@ -81,7 +81,7 @@ subject.recorded(
     profile hand its work to subagent_general.
     """,
     CLAUDE.edit(skill(".claude", "allowed-tools: Bash (git log *)"), "Bash (", "Bash("),
-    vocabulary=True,
+    own_files_only=True,
 )
 
 
@@ -92,7 +92,7 @@ subject.recorded(
         skill(".devin", "permissions:\n  allow: [Write(docs/**)]\n  ask: [Write(**)]"), "Write(**)", "Write(src/**)"
     ),
     CLAUDE.edit(settings(permissions={"allow": ["Bash(python3 *)"], "ask": ["Bash"]}), '"Bash"', '"Bash(git push *)"'),
-    vocabulary=True,
+    own_files_only=True,
 )
 def overridden(setup: Setup) -> Iterator[Defect]:
     """An allow never takes effect, because a deny or an ask covers all that it covers.

@@ -23,7 +23,7 @@ subject = Subject("Subagents")
         "review",
         "reviewer",
     ),
-    vocabulary=True,
+    own_files_only=True,
 )
 def unknown_profile(setup: Setup) -> Iterator[Defect]:
     """A skill's agent field names no built-in or custom profile.
@@ -72,7 +72,7 @@ def _unknown(setup: Setup, candidate: Skill, node: Node, name: str) -> Defect:
     "warning",
     CLAUDE.edit(skill(".claude", "agent: Explore"), "agent:", "context: fork\nagent:"),
     DEVIN.edit(skill(".devin", "subagent: false\nagent: subagent_explore"), "subagent: false\n", ""),
-    vocabulary=True,
+    own_files_only=True,
 )
 def agent_conflict(setup: Setup) -> Iterator[Defect]:
     """The agent field and the field that selects a subagent disagree.
@@ -127,7 +127,7 @@ def unknown_preload(setup: Setup) -> Iterator[Defect]:
     "unknown-model",
     "warning",
     CLAUDE.edit(skill(".claude", "model: sonet"), "sonet", "sonnet"),
-    vocabulary=True,
+    own_files_only=True,
 )
 def unknown_model(setup: Setup) -> Iterator[Defect]:
     """A model field holds a near miss of an alias, or another host's alias.

@@ -18,8 +18,8 @@ class Rule(NamedTuple):
     examples: tuple[Example, ...]
     # None where the hosts record every instance while they load.
     check: Check | None = None
-    # It rests on the host's own words for tools and keys, which do not bind a file that is shared with other hosts.
-    vocabulary: bool = False
+    # In a file that is written for another host it gives only a note: this host's words and limits do not bind there.
+    own_files_only: bool = False
 
     @property
     def summary(self) -> str:
@@ -39,16 +39,16 @@ class Subject:
         self.rules: list[Rule] = []
 
     def rule(
-        self, id: str, severity: Severity, *examples: Example, vocabulary: bool = False
+        self, id: str, severity: Severity, *examples: Example, own_files_only: bool = False
     ) -> Callable[[Check], Check]:
         """Register a generator. Its docstring is the rule's documentation."""
 
         def register(check: Check) -> Check:
-            self.rules.append(Rule(id, severity, check.__doc__ or "", examples, check, vocabulary))
+            self.rules.append(Rule(id, severity, check.__doc__ or "", examples, check, own_files_only))
             return check
 
         return register
 
-    def recorded(self, id: str, severity: Severity, doc: str, *examples: Example, vocabulary: bool = False) -> None:
+    def recorded(self, id: str, severity: Severity, doc: str, *examples: Example, own_files_only: bool = False) -> None:
         """Register a fault that comes to light in loading: a schema constraint, or a step of a host's own reader."""
-        self.rules.append(Rule(id, severity, doc, examples, None, vocabulary))
+        self.rules.append(Rule(id, severity, doc, examples, None, own_files_only))

@@ -32,7 +32,7 @@ _SHORT = "description: Audit the licences. Use it for releases."
     CLAUDE.edit(
         skill(".claude", "disable-model-invocation: true\nuser-invocable: false"), "\nuser-invocable: false", ""
     ),
-    vocabulary=True,
+    own_files_only=True,
 )
 def not_invocable(setup: Setup) -> Iterator[Defect]:
     """Neither the user nor the model can invoke the skill.

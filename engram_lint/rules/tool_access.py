@@ -173,7 +173,7 @@ def _fix(setup: Setup, skill: Skill, tools: list[str]) -> Fix | None:
         skill(".devin", "subagent: true\nallowed-tools: [read, grep]"),
         skill(".devin", "agent: reviewer") | profile(".devin", "allowed-tools: [read, grep]"),
     ),
-    vocabulary=True,
+    own_files_only=True,
 )
 def ignored_in_subagent(setup: Setup) -> Iterator[Defect]:
     """A Devin skill that runs as a subagent sets allowed-tools or permissions.

@@ -34,7 +34,10 @@ def load(loader: Loader, imports_off: set[str]) -> None:
     files += [(scope, f"{home}/AGENTS.md") for scope, home in own if scope.level == "user"]
     for scope, path in files:
         if repository.is_file(path):
-            loader.setup.instructions.append(InstructionFile(loader.open(path), scope, RULE_BYTES))
+            # Beside an AGENTS.md, CLAUDE.md is there for Claude Code, and Devin merely reads it too.
+            incidental = path.endswith("/CLAUDE.md") and repository.is_file(f"{scope.base}/AGENTS.md")
+            source = loader.open(path, Standing.GUEST if incidental else Standing.OWN)
+            loader.setup.instructions.append(InstructionFile(source, scope, RULE_BYTES))
     for homes, standing in ((own, Standing.OWN), (imported, Standing.GUEST)):
         for scope, home in homes:
             load_rules(loader, f"{home}/rules", scope, standing)
