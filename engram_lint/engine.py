@@ -8,11 +8,13 @@ from engram_lint.diagnostic import RANK, Diagnostic
 from engram_lint.hosts import PROGRAMS
 from engram_lint.hosts.loading import folder_name
 from engram_lint.model import Defect, Related, Setup, Severity, Standing
+from engram_lint.repository import Source
 from engram_lint.rules import RULES
 from engram_lint.rules.rule import Rule
 from engram_lint.syntax.document import Obstacle
 from engram_lint.wording import listed
 
+_MOST_IN_A_FILE = 1000
 _OBSTACLES = {obstacle.value for obstacle in Obstacle}
 
 
@@ -44,7 +46,11 @@ def run_rules(setups: list[Setup]) -> tuple[list[Diagnostic], list[str]]:
 
 
 def _reports_of(rule: Rule, setup: Setup) -> Iterator[_Report]:
+    counts: dict[Source, int] = {}
     for defect in (*setup.defects.get(rule.id, ()), *(rule.check(setup) if rule.check else ())):
+        counts[defect.place.source] = count = counts.get(defect.place.source, 0) + 1
+        if count > _MOST_IN_A_FILE:
+            continue
         standing = setup.standing.get(defect.place.source, Standing.OWN)
         # A doubt about a word is worth a note only where the file is written for this host.
         idle = standing is not Standing.OWN and rule.own_files_only and defect.severity == "note"

@@ -24,6 +24,12 @@ _TOKEN_SHAPES = {
 _TOKEN = (
     "(?:(?<![A-Za-z0-9])|(?<=%20|%3D)|(?<=\\\\n))(?:" + "|".join(f"({shape})" for shape in _TOKEN_SHAPES.values()) + ")"
 )
+# Each shape holds one of these.
+_TOKEN_STARTS = (
+    "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- xox AKIA ASIA AIza hooks.slack k_live_ npm_ "
+    "hf_ ntn_ lin_api_ figd_ "
+    "sbp_ sntry"
+).split()
 _PLACEHOLDER = r"(?i)example|your|placeholder|redacted|changeme|x{6}"
 
 # Below these keys of a configuration file, any literal may be a credential.
@@ -48,14 +54,19 @@ _CONFIG_TOKEN = r"""(?P<string>"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[\w$.+-]++)(?P<
 def credentials_in(text: str) -> Iterator[tuple[str, str]]:
     """Yield (what it is, its text) for each token of a known shape that is not a placeholder."""
     kinds = list(_TOKEN_SHAPES)
-    for match in re.finditer(_TOKEN, text):
+    for match in re.finditer(_TOKEN, text) if has_token(text) else ():
         if len(set(match[0][-16:])) > 4 and not re.search(_PLACEHOLDER, match[0]):
             yield kinds[(match.lastindex or 1) - 1], match[0]
 
 
+def has_token(text: str) -> bool:
+    """A quick test that may say yes wrongly, but never no."""
+    return any(start in text for start in _TOKEN_STARTS)
+
+
 def mask_tokens(text: str) -> str:
     """Hide tokens of a known shape. The length is kept, so that columns stay right."""
-    return re.sub(_TOKEN, lambda match: "*" * len(match[0]), text)
+    return re.sub(_TOKEN, lambda match: "*" * len(match[0]), text) if has_token(text) else text
 
 
 def mask(text: str) -> str:

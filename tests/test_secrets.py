@@ -1,7 +1,10 @@
 """A secret's value is never printed, and ordinary text is not hidden."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from engram_lint import secrets
 from engram_lint.rules.examples import claude_hook, settings
 from engram_lint.secrets import mask, mask_file
 
@@ -37,3 +40,10 @@ def test_neither_a_diff_nor_inspect_shows_one(repo, cli):
     for arguments in (["--diff"], ["inspect"]):
         out = cli(root, *arguments).out
         assert ("*******" in out, "hunter2" in out) == (True, False)
+
+
+@given(
+    st.sampled_from(list(secrets._TOKEN_SHAPES.values())).flatmap(lambda shape: st.from_regex(shape, fullmatch=True))
+)
+def test_a_token_of_each_shape_is_hidden(token):
+    assert token not in secrets.mask_tokens(f"a {token} b")

@@ -10,14 +10,16 @@ from engram_lint.diagnostic import Diagnostic
 from engram_lint.finding import Finding, RelatedPlace
 from engram_lint.reports import rule_docs
 from engram_lint.rules import RULES
-from engram_lint.secrets import mask_tokens
+from engram_lint.secrets import has_token, mask_tokens
 from engram_lint.version import __version__
 from engram_lint.wording import printable
 
 
 def dump(value: Any) -> str:
     # A CI runner acts on "##[" anywhere in a line.
-    return json.dumps(_masked(value), indent=2).replace("##[", "#\\u0023[") + "\n"
+    text = json.dumps(value, indent=2)
+    # Text from a file can reach any field. Walking them all is seldom needed, and shows up in a profile.
+    return (json.dumps(_masked(value), indent=2) if has_token(text) else text).replace("##[", "#\\u0023[") + "\n"
 
 
 def _masked(value: Any) -> Any:

@@ -35,9 +35,8 @@ class Listing:
 
     def folders_named(self, name: str) -> set[str]:
         """The folders, and the links, with exactly this name."""
-        return self._ending_in(os.fsencode(f"/{name}/"), self._names) | self._ending_in(
-            os.fsencode(f"/{name}\0"), self._names
-        )
+        found = self._ending_in(os.fsencode(f"/{name}/"), self._names)
+        return found | self._ending_in(os.fsencode(f"/{name}\0"), self._names)
 
     def _ending_in(self, needle: bytes, haystack: bytes) -> set[str]:
         found, end = set(), 0

@@ -55,8 +55,15 @@ class Example(NamedTuple):
     host: str
     evidence: Evidence
     broken: Tree
-    # Laid over the broken tree; None deletes a file.
-    changes: Mapping[str, Content | None]
+    # Files to lay over the broken tree, where None deletes one; or text to replace in its first file.
+    mend: Mapping[str, Content | None] | tuple[str, str]
+
+    @property
+    def changes(self) -> Mapping[str, Content | None]:
+        if not isinstance(self.mend, tuple):
+            return self.mend
+        path, content = next(iter(self.broken.items()))
+        return {path: text_of(content).replace(*self.mend)}
 
     @property
     def mended(self) -> Tree:
@@ -74,8 +81,7 @@ class On(NamedTuple):
 
     def edit(self, files: Tree, old: str, new: str) -> Example:
         """The mend replaces some text in the first file."""
-        path, content = next(iter(files.items()))
-        return self.change(files, {path: text_of(content).replace(old, new)})
+        return Example(self.host, self.evidence, files, (old, new))
 
     def move(self, files: Tree, destination: str) -> Example:
         """The mend moves the first file."""

@@ -70,6 +70,11 @@ def known_keys(schema: Schema) -> list[str]:
 
 @cache
 def _validator(name: str) -> Any:
+    return _validator_class()(load_schema(name))
+
+
+@cache
+def _validator_class() -> Any:
     from jsonschema import Draft202012Validator, ValidationError, validators
 
     def other_keys(_validator: Any, _effect: str, instance: Any, schema: Schema) -> Iterator[ValidationError]:
@@ -83,8 +88,7 @@ def _validator(name: str) -> Any:
 
     # To a host that reads an integer, 5.0 is a type error; to JSON Schema it is not.
     types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
-    extended = validators.extend(Draft202012Validator, {"x-other-keys": other_keys}, type_checker=types)  # type: ignore[no-untyped-call]
-    return extended(load_schema(name))
+    return validators.extend(Draft202012Validator, {"x-other-keys": other_keys}, type_checker=types)  # type: ignore[no-untyped-call]
 
 
 def validate(node: Node, name: str) -> list[Violation]:
