@@ -1,6 +1,6 @@
 import pytest
 
-from .cases import CASES, FAULTS
+from .cases import ALL_CASES, FAULTS
 from .trees import lint
 
 
@@ -16,6 +16,6 @@ def test_a_fault_is_found_at_its_place(repo, case):
     assert any(is_at(finding, place) for finding in findings for place in case.places), findings
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+@pytest.mark.parametrize("case", ALL_CASES, ids=lambda case: case.id)
 def test_a_mended_tree_or_a_trap_is_silent(repo, case):
     assert lint(repo(case.mended)) == []

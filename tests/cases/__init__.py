@@ -48,9 +48,12 @@ def _case(raw):
     return Case(raw["id"], raw["host"], listed, _tree(raw["files"], executable), mended)
 
 
-CASES = [
-    _case(raw)
-    for path in sorted(Path(__file__).parent.glob("*.toml"))
-    for raw in tomllib.loads(path.read_text("utf-8"))["case"]
-]
-FAULTS = [case for case in CASES if case.places]
+def _cases(pattern):
+    paths = sorted(Path(__file__).parent.glob(pattern))
+    return [_case(raw) for path in paths for raw in tomllib.loads(path.read_text("utf-8"))["case"]]
+
+
+# Those with evidence of their own, which the host tests replay too.
+CASES = _cases("*.toml")
+ALL_CASES = CASES + _cases("more/*.toml")
+FAULTS = [case for case in ALL_CASES if case.places]
