@@ -129,7 +129,8 @@ def main(words: list[str]) -> int:
         say(f"Fixed {counted(total, 'finding')} in {counted(sum(len(fixed.after) for fixed in fixes), 'file')}.")
     crashes = [crash for result in results for crash in result.crashes]
     if arguments.write_baseline and not crashes:
-        return _write_baselines(projects)
+        # Projects may overlap, so one's fixes can outdate another's findings.
+        return _write_baselines(projects, [project.check() for project in projects] if fixes else results)
     _report(results, arguments)
     say(_summary(projects, results, arguments))
     for crash in crashes:
@@ -170,12 +171,11 @@ def _show_fixes(projects: list[Project], arguments: argparse.Namespace, overlay:
     return 2 if any(fixed.result.crashes for fixed in fixes) else int(bool(diffs))
 
 
-def _write_baselines(projects: list[Project]) -> int:
+def _write_baselines(projects: list[Project], results: list[Result]) -> int:
     recorded = 0
-    for project in projects:
-        # Check afresh: two projects may share one baseline, and each must see what the other wrote.
-        result = project.check()
+    for project, result in zip(projects, results, strict=True):
         wanted = [d for d in result.diagnostics if d.severity != "note" or _fails(result, d)]
+        # Read afresh: two projects may share one baseline, and each must see what the other wrote.
         recorded += Baseline(Repository(project.root)).write(wanted, partial(project.looked_at, result.loaded.settings))
     say(f"Recorded {counted(recorded, 'finding')} in {BASELINE_FILE}. Commit it.")
     return 0
