@@ -14,6 +14,7 @@ from engram_lint.syntax.frontmatter import Frontmatter
 
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["allow", "ask", "deny"]
+VERDICTS: tuple[Verdict, ...] = ("allow", "ask", "deny")
 
 
 class Related(NamedTuple):
@@ -107,6 +108,10 @@ class ToolName(NamedTuple):
     certain: bool = True
 
 
+def _name_place(fields: Node) -> Place:
+    return name.place if (name := fields.get("name")) else first_line(fields.source)
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Skill:
     """A skill or command, as one host reads it."""
@@ -144,7 +149,7 @@ class Skill:
 
     @property
     def name_place(self) -> Place:
-        return name.place if (name := self.fields.get("name")) else first_line(self.source)
+        return _name_place(self.fields)
 
 
 @dataclass(eq=False, repr=False)
@@ -170,9 +175,7 @@ class Profile:
 
     @property
     def place(self) -> Place | None:
-        if self.fields is None:
-            return None
-        return name.place if (name := self.fields.get("name")) else first_line(self.fields.source)
+        return _name_place(self.fields) if self.fields else None
 
 
 class Matching(NamedTuple):

@@ -16,7 +16,8 @@ from engram_lint.hosts import load_setups
 from engram_lint.hosts.survey import Survey
 from engram_lint.hosts.user import user_folders
 from engram_lint.model import Setup, Standing
-from engram_lint.repository import Repository, Source, absolute, find_root, is_within
+from engram_lint.repository import Repository, Source, Span, absolute, find_root, is_within
+from engram_lint.repository.paths import real
 from engram_lint.rules import RULES
 from engram_lint.settings import Settings
 from engram_lint.suppression import suppress
@@ -55,7 +56,7 @@ class Project:
         self.root, self.paths, self.settings_file, self.options = root, paths, settings_file, options
         self.user_folders = user_folders() if options.user else {}
         self._folders = tuple(path for path in paths if os.path.isdir(path))
-        self._asked = {*paths, *(os.path.realpath(path).replace(os.sep, "/") for path in paths)}
+        self._asked = {*paths, *map(real, paths)}
         self._latest = Repository(root)
 
     def load(self, overlay: Mapping[str, bytes] | None = None) -> Loaded:
@@ -95,7 +96,7 @@ class Project:
             # A rule's lesser findings, such as a chain at 80%, stay notes whatever its severity is set to.
             if diagnostic.severity != "note" or RULES[diagnostic.rule].severity == "note":
                 diagnostic.severity = settings.severity.get(diagnostic.rule, diagnostic.severity)
-        found.sort(key=lambda d: (d.source.path, d.defect.place.span, d.rule, d.host, d.defect.fault))
+        found.sort(key=_order)
         result = Result(loaded, found, len({source.real for source in judged if self.covers_source(source)}), crashes)
         if self.options.baseline:
             applied = Baseline(loaded.repository).apply(found, partial(self.looked_at, settings))
@@ -124,9 +125,12 @@ def projects_for(paths: Iterable[str | os.PathLike[str]], options: Options, *, u
     return [Project(root, members, file, options) for (root, file), members in groups.items()]
 
 
+def _order(diagnostic: Diagnostic) -> tuple[str, Span, str, str, str]:
+    defect = diagnostic.defect
+    return diagnostic.source.path, defect.place.span, diagnostic.rule, diagnostic.host, defect.fault
+
+
 def distinct(results: Iterable[Result]) -> list[Diagnostic]:
     """The findings of several projects, which may overlap, in a stable order."""
-    found = {
-        (d.source.path, d.defect.place.span, d.rule, d.host, d.defect.fault): d for r in results for d in r.diagnostics
-    }
+    found = {_order(d): d for r in results for d in r.diagnostics}
     return [found[key] for key in sorted(found)]

@@ -5,8 +5,8 @@ import posixpath
 import sys
 from collections.abc import Callable
 
-from engram_lint.commands.common import report_parser, say, setups_to_show, write_output
-from engram_lint.project import Options, projects_for
+from engram_lint.commands.common import has_content, report_options, report_parser, say, setups_to_show, write_output
+from engram_lint.project import projects_for
 from engram_lint.reports import budgets, machine
 from engram_lint.reports.terminal import Terminal
 from engram_lint.views.budgets import budget_of, tokens_of
@@ -24,8 +24,7 @@ def main(words: list[str]) -> int:
     if path is None and encoding and os.path.exists(encoding):
         # In `--tokens .` the dot is the path.
         path, encoding = encoding, _DEFAULT_ENCODING
-    options = Options({"hosts": arguments.hosts} if arguments.hosts else {}, arguments.config, arguments.user)
-    (project,) = projects_for([path or "."], options)
+    (project,) = projects_for([path or "."], report_options(arguments))
     folder = project.paths[0] if os.path.isdir(project.paths[0]) else posixpath.dirname(project.paths[0])
     count = _counter(encoding) if encoding else None
     views = []
@@ -34,7 +33,7 @@ def main(words: list[str]) -> int:
         tokens = tokens_of(setup, folder, count) if count else {}
         if any(sum(part.values()) for part in tokens.values()):
             view["tokens"] = tokens
-        if any(value for key, value in view.items() if key != "host"):
+        if has_content(view):
             views.append(view)
     if arguments.format == "json":
         write_output(machine.dump({"version": 1, "encoding": encoding, "hosts": views}))

@@ -9,7 +9,8 @@ from typing import Any
 from engram_lint.errors import CannotLintError
 from engram_lint.hosts import PROGRAMS, agent_skills
 from engram_lint.model import Setup
-from engram_lint.project import Project
+from engram_lint.project import Options, Project
+from engram_lint.views.places import View
 from engram_lint.wording import closest, did_you_mean, listed, quote
 
 HOST_IDS = (*(host.id for host in PROGRAMS), agent_skills.HOST.id)
@@ -47,6 +48,14 @@ def report_parser(command: str, description: str) -> argparse.ArgumentParser:
     add_context(parser, "show only this host")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     return parser
+
+
+def report_options(arguments: argparse.Namespace) -> Options:
+    return Options({"hosts": arguments.hosts} if arguments.hosts else {}, arguments.config, arguments.user)
+
+
+def has_content(view: View) -> bool:
+    return any(value for key, value in view.items() if key != "host")
 
 
 def setups_to_show(project: Project, hosts: list[str] | None) -> list[Setup]:

@@ -2,9 +2,9 @@
 
 import sys
 
-from engram_lint.commands.common import report_parser, say, setups_to_show, write_output
+from engram_lint.commands.common import has_content, report_options, report_parser, say, setups_to_show, write_output
 from engram_lint.model import Standing
-from engram_lint.project import Options, projects_for
+from engram_lint.project import projects_for
 from engram_lint.reports import inspection, machine
 from engram_lint.reports.terminal import Terminal
 from engram_lint.views.inspection import inspect_host
@@ -15,16 +15,15 @@ def main(words: list[str]) -> int:
     parser = report_parser("inspect", "Show what each host ends up with: skills and their tools, hooks, servers.")
     parser.add_argument("paths", nargs="*", metavar="PATH", help="show only what these files define (default: .)")
     arguments = parser.parse_intermixed_args(words)
-    options = Options({"hosts": arguments.hosts} if arguments.hosts else {}, arguments.config, arguments.user)
     views, left_out = [], set()
-    for project in projects_for(arguments.paths or ["."], options):
+    for project in projects_for(arguments.paths or ["."], report_options(arguments)):
         with_loose = project.root not in project.paths
         for setup in setups_to_show(project, arguments.hosts):
             views.append(inspect_host(setup, project.covers_source, with_loose=with_loose))
             left_out |= {
                 s.source for s in setup.skills if setup.standing[s.source] is Standing.LOOSE and not with_loose
             }
-    views = [view for view in views if any(value for key, value in view.items() if key != "host")]
+    views = [view for view in views if has_content(view)]
     as_json = arguments.format == "json"
     write_output(
         machine.dump({"version": 1, "hosts": views}) if as_json else inspection.as_text(views, Terminal.of(sys.stdout))

@@ -5,6 +5,9 @@ from engram_lint.repository import Source, Span
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Place
 
+# The share of a limit from which a note is given and a gauge turns yellow.
+NEARLY_FULL = 0.8
+
 
 def cut_links(setup: Setup) -> list[InstructionChain]:
     """Each file that is cut in some session, with the chain that keeps least of it."""

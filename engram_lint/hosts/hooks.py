@@ -10,7 +10,7 @@ from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.wording import did_you_mean, folded, quote
 
-_NEVER_RUNS = "never runs this handler"
+NEVER_RUNS = "never runs this handler"
 
 
 def events_among(loader: Loader, node: Node) -> list[Node]:
@@ -86,8 +86,8 @@ def hooks_in(
 def _unsupported(hook: Hook, unsupported: tuple[str, ...]) -> Defect | None:
     kind = hook.handler.get("type")
     if kind and kind.text in unsupported:
-        return Defect(kind.place, f"this is a {quote(kind.text)} handler on {hook.event}", _NEVER_RUNS, "Use a command")
+        return Defect(kind.place, f"this is a {quote(kind.text)} handler on {hook.event}", NEVER_RUNS, "Use a command")
     for key in {"command": ("command",), "mcp_tool": ("server", "tool")}.get(kind.text if kind else "", ()):
         if (node := hook.handler.get(key)) and not node.text.strip():
-            return Defect(node.place, f"{key} is blank", _NEVER_RUNS, "Fill it in, or remove the handler")
+            return Defect(node.place, f"{key} is blank", NEVER_RUNS, "Fill it in, or remove the handler")
     return None

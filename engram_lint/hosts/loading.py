@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from engram_lint.facts import Host
 from engram_lint.hosts.survey import Survey
-from engram_lint.model import Defect, Related, Setup, Severity, Standing
+from engram_lint.model import Defect, Related, Scope, Setup, Severity, Standing
 from engram_lint.repository import Kind, Source
 from engram_lint.syntax.document import Document, Duplicate, KeyPath, Node, Obstacle, Place, first_line
 from engram_lint.syntax.schema import Violation, validate
@@ -46,7 +46,8 @@ class Loader:
 
     def has_read(self, path: str) -> bool:
         """Whether the host has opened the file, under this name or through a link."""
-        return any(source.real == self.repository.real(path) for source in self.setup.standing)
+        real = self.repository.real(path)
+        return any(source.real == real for source in self.setup.standing)
 
     def record(self, rule: str, defect: Defect, *, voids: bool = False) -> None:
         self.setup.defects[rule].append(defect)
@@ -145,6 +146,11 @@ class Loader:
             fault = f"{name_of(node)} is {quote(node.text, 90)}, which does not exist in {where}"
             self.record("missing-file", Defect(node.place, fault, effect, mend, severity))
         return path if self.repository.kind(path) in (Kind.FILE, Kind.FOLDER) else None
+
+
+def is_users_to_set(scope: Scope, violation: Violation) -> bool:
+    """Whether the key is barred only from a project's file, and this is the user's own."""
+    return scope.level == "user" and violation.host.get("rule") == "user-only-key"
 
 
 def one_or_many(node: Node | None) -> list[Node]:

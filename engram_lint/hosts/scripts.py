@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from engram_lint import lazy
 from engram_lint.facts import Subject
+from engram_lint.hosts.codex.facts import BYTES_PER_TOKEN
 from engram_lint.model import Hook, Setup
 from engram_lint.repository import Source
 from engram_lint.syntax.shell import Command, Expansion, Word, split_commands, unsplit_word
@@ -19,7 +20,6 @@ _RUNNERS = (("uv", "run"), ("poetry", "run"), ("bun", "run"), ("deno", "run"), (
 _PLAIN_OPTION = lazy.pattern(r"-[uxeEBIOSsAl]+|--(?:script|quiet|no-warnings|no-project|allow-[\w-]+)")
 _SCRIPT_SUFFIX = lazy.pattern(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$")
 _TESTS = ("[", "[[", "test", "if", "which")
-_BYTES_PER_TOKEN = 4
 _MOST_FILES = 8
 
 
@@ -145,7 +145,7 @@ def output_of(setup: Setup, hook: Hook) -> Output | None:
         printed += piece
     text = printed.decode("utf-8", "replace").strip()
     tokens = hook.handler.value_at("additionalContextLimit")
-    limit = (default if tokens is None else tokens) * _BYTES_PER_TOKEN
+    limit = (default if tokens is None else tokens) * BYTES_PER_TOKEN
     # Before and after a tool call, only JSON reaches the model.
     event = setup.host.hooks.events[hook.event]
     reaches_model = event.adds_context and (event.subject is not Subject.TOOL or text.startswith("{"))

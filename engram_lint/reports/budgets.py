@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from engram_lint.hosts import HOSTS
+from engram_lint.hosts.cuts import NEARLY_FULL
 from engram_lint.reports.tables import clean, tree, where
 from engram_lint.reports.terminal import Terminal, cells
 from engram_lint.reports.text import safe_path
@@ -12,7 +13,6 @@ from engram_lint.wording import counted, listed
 
 _BAR = 16
 _LABEL = 44
-_NEARLY_FULL = 0.8
 
 
 def as_text(hosts: list[View], encoding: str | None, terminal: Terminal) -> str:
@@ -50,7 +50,7 @@ def _gauge(label: str, shown: int, used: int, limit: int | None, terminal: Termi
         return
     share = used / max(limit, 1)
     filled = min(round(share * _BAR), _BAR)
-    colour = "red" if used > limit else "yellow" if share >= _NEARLY_FULL else "green"
+    colour = "red" if used > limit else "yellow" if share >= NEARLY_FULL else "green"
     percent = max(int(share * 100), 101) if used > limit else int(share * 100)
     yield f"{start}  {terminal.paint('█' * filled, colour)}{terminal.paint('░' * (_BAR - filled), 'dim')} {percent:>4}%"
 
@@ -75,7 +75,7 @@ def _file(
     file: View, branch: str, stem: str, name: str, used: int, terminal: Terminal, *, detailed: bool = False
 ) -> Iterator[str]:
     yield from _gauge(branch + safe_path(name), file["bytes"], used, file["limit"], terminal, stem)
-    if file["largest_sections"] and (detailed or used >= file["limit"] * _NEARLY_FULL):
+    if file["largest_sections"] and (detailed or used >= file["limit"] * NEARLY_FULL):
         sections = ", ".join(
             f"{clean(section['title'])[:50]} ({section['bytes']:,})" for section in file["largest_sections"]
         )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from engram_lint import lazy
+from engram_lint.hosts.codex.facts import BYTES_PER_TOKEN
 from engram_lint.hosts.scripts import Script, json_in, output_of, scripts_of, variables_in
 from engram_lint.model import Defect, Hook, Related, Setup, Severity
 from engram_lint.repository import Kind
@@ -196,7 +197,7 @@ def output_too_large(setup: Setup) -> Iterator[Defect]:
                 f"the hook prints {output.size:,} bytes, {output.size - output.limit:,} over the limit "
                 f"of {output.limit:,}"
             )
-            mend = f"Print less, or set additionalContextLimit to {-(-output.size // 4)} or more"
+            mend = f"Print less, or set additionalContextLimit to {-(-output.size // BYTES_PER_TOKEN)} or more"
             related = tuple(Related(first_line(source), "printed by the hook") for source in output.files)
             yield Defect(
                 command.place, fault, "removes the middle of the text", mend, related=related, amount=output.size

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from engram_lint import lazy
-from engram_lint.hosts.cuts import cut_links, first_lost, headings_lost
+from engram_lint.hosts.cuts import NEARLY_FULL, cut_links, first_lost, headings_lost
 from engram_lint.model import Defect, InstructionChain, Related, Setup
 from engram_lint.repository import Source, Span
 from engram_lint.rules.examples import CLAUDE, CODEX, DEVIN_REPORTED, FILLER, Json, Repeated, codex_config
@@ -18,7 +18,6 @@ from engram_lint.wording import counted, listed, quote
 subject = Subject("Instructions")
 
 _RULE = "Never push to main.\n"
-_NEARLY_FULL = 0.8
 
 
 @subject.rule(
@@ -47,7 +46,7 @@ def chain_too_large(setup: Setup) -> Iterator[Defect]:
             )
     for link in setup.chains:
         before = link.above.total if link.above else 0
-        if before < link.limit * _NEARLY_FULL <= link.total <= link.limit:
+        if before < link.limit * NEARLY_FULL <= link.total <= link.limit:
             fault = (
                 f"the chain is at {link.total * 100 // link.limit}% of its {link.limit:,} bytes ({_sizes(setup, link)})"
             )

@@ -1,6 +1,6 @@
 """Skills that load, and still do not work as written."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from engram_lint.model import Defect, Profile, Related, Setup, Severity, Skill
@@ -102,10 +102,8 @@ def _names_of(candidate: Skill) -> list[str]:
 
 def _sharing_a_name(skills: list[Skill]) -> list[Skill]:
     """Finding a skill's place costs a parse, so narrow the field first."""
-    counts: defaultdict[str, int] = defaultdict(int)
     loaded = [candidate for candidate in skills if candidate.loaded and candidate.scope.level != "loose"]
-    for name in (name for candidate in loaded for name in _names_of(candidate)):
-        counts[name] += 1
+    counts = Counter(name for candidate in loaded for name in _names_of(candidate))
     return [candidate for candidate in loaded if any(counts[name] > 1 for name in _names_of(candidate))]
 
 

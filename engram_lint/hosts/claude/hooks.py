@@ -13,7 +13,6 @@ from engram_lint.wording import quote
 
 # A malformed entry of these events might have been a guard, so Claude Code refuses all that holds it.
 _GUARDS = ("PreToolUse", "PermissionRequest")
-_NEVER_RUNS = "never runs this handler"
 
 
 def check(loader: Loader, holder: Node, loss: str, *, top_level_events: bool = False) -> Checked:
@@ -66,11 +65,11 @@ def _bad_condition(loader: Loader, hook: Hook) -> Defect | None:
         return None
     if loader.host.hooks.events[hook.event].subject is not Subject.TOOL:
         return Defect(
-            condition.key_place, f"if is set on {hook.event}, which has no tool call", _NEVER_RUNS, "Remove it"
+            condition.key_place, f"if is set on {hook.event}, which has no tool call", hooks.NEVER_RUNS, "Remove it"
         )
     if not RULE.fullmatch(condition.text) or re.search(r"\)\s*(?:\|\|?|&&|,|or)\s*[A-Z]\w+\(", condition.text):
         fault = f"if takes one permission rule, not {quote(condition.text)}"
-        return Defect(condition.place, fault, _NEVER_RUNS, "Write one handler for each rule")
+        return Defect(condition.place, fault, hooks.NEVER_RUNS, "Write one handler for each rule")
     return None
 
 

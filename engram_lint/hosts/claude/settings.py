@@ -1,15 +1,14 @@
 """Claude Code's settings files."""
 
 from engram_lint.hosts.claude import hooks, permissions
-from engram_lint.hosts.loading import Loader
-from engram_lint.model import Defect, Related, Scope, Verdict
+from engram_lint.hosts.loading import Loader, is_users_to_set
+from engram_lint.model import VERDICTS, Defect, Related, Scope
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import JsonDialect, read_json
 
 JSON = JsonDialect(empty=True)
 
 _LOSS = "ignores the whole file, its deny rules and hooks included"
-_VERDICTS: tuple[Verdict, ...] = ("allow", "ask", "deny")
 
 
 def load(loader: Loader, home: str, scope: Scope) -> list[Node]:
@@ -25,12 +24,7 @@ def _load_file(loader: Loader, path: str, scope: Scope) -> Node | None:
         return None
     root = document.root
     loader.last_duplicate_wins(document, lambda node: isinstance(node.value, dict | list))
-    checked = loader.check(
-        root,
-        "claude/settings",
-        _LOSS,
-        lambda violation: scope.level == "user" and violation.host.get("rule") == "user-only-key",
-    )
+    checked = loader.check(root, "claude/settings", _LOSS, lambda violation: is_users_to_set(scope, violation))
     checked |= hooks.check(loader, root, _LOSS, top_level_events=True)
     if checked.void:
         return None
@@ -42,7 +36,7 @@ def _load_file(loader: Loader, path: str, scope: Scope) -> Node | None:
         fault = "disableAllHooks is true beside hooks"
         for hook in own_hooks:
             hook.skipped = Defect(switch.place, fault, "runs none of them", "Remove it", "warning", related=related)
-    for verdict in _VERDICTS:
+    for verdict in VERDICTS:
         entries = [(node, node.value) for node in root.elements("permissions", verdict) if isinstance(node.value, str)]
         loader.setup.permissions += permissions.read_rules(loader, entries, verdict, scope)
     return root

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engram_lint.hosts import hooks as shared_hooks
 from engram_lint.hosts.codex import hooks, mcp
-from engram_lint.hosts.loading import Loader
+from engram_lint.hosts.loading import Loader, is_users_to_set
 from engram_lint.model import Defect, Scope
 from engram_lint.repository import is_within
 from engram_lint.syntax.document import Node
@@ -74,10 +74,7 @@ def _load_layer(loader: Loader, root: Node, scope: Scope, home: str) -> None:
         root,
         "codex/config",
         FATAL,
-        lambda violation: (
-            violation.node.path in misplaced
-            or (scope.level == "user" and violation.host.get("rule") == "user-only-key")
-        ),
+        lambda violation: violation.node.path in misplaced or is_users_to_set(scope, violation),
     )
     if (sandbox := root.get("sandbox_mode")) and sandbox.value == "read-only":
         loader.setup.read_only.append((scope, sandbox))

@@ -3,7 +3,7 @@
 from engram_lint.hosts import hooks
 from engram_lint.hosts.devin import permissions
 from engram_lint.hosts.devin.facts import JSON
-from engram_lint.hosts.loading import Loader
+from engram_lint.hosts.loading import Loader, is_users_to_set
 from engram_lint.model import Defect, McpServer, Scope, Standing
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
@@ -43,12 +43,7 @@ def read_root(loader: Loader, path: str, loss: str, standing: Standing = Standin
 
 
 def _load_config(loader: Loader, root: Node, scope: Scope) -> None:
-    loader.check(
-        root,
-        "devin/config",
-        "ignores the whole file",
-        lambda violation: scope.level == "user" and violation.host.get("rule") == "user-only-key",
-    )
+    loader.check(root, "devin/config", "ignores the whole file", lambda violation: is_users_to_set(scope, violation))
     loader.setup.permissions += permissions.read_rules(loader, root.get("permissions"), scope)
     for event in hooks.events_among(loader, root)[:1]:
         hooks.report_unwrapped(loader, event, "never runs these hooks")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engram_lint.hosts.access import mcp_prefix, path_prefix
 from engram_lint.hosts.loading import Loader
-from engram_lint.model import Defect, Permission, Scope, Severity, ToolName, Verdict
+from engram_lint.model import VERDICTS, Defect, Permission, Scope, Severity, ToolName, Verdict
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.wording import did_you_mean, near_miss, quote
@@ -20,7 +20,6 @@ _TOOLS_BY_SCOPE = {
 # Claude Code's scopes. That Devin ignores them is likely, but no source settles it.
 _UNVERIFIED_SCOPES = {"Bash": "Exec", "Edit": "Write"}
 _LOSS = {"allow": "approves nothing with it", "ask": "asks nothing for it", "deny": "blocks nothing with it"}
-VERDICTS: tuple[Verdict, ...] = ("allow", "ask", "deny")
 
 
 def list_entries(node: Node) -> list[tuple[Node, str]]:
@@ -49,8 +48,10 @@ def read_tool_list(loader: Loader, node: Node, scope: Scope, *, on_profile: bool
 
 
 def read_rules(loader: Loader, permissions: Node | None, scope: Scope) -> Iterator[Permission]:
-    for verdict in VERDICTS if permissions else ():
-        nodes = [node for node in permissions.elements(verdict) if node.text] if permissions else []
+    if permissions is None:
+        return
+    for verdict in VERDICTS:
+        nodes = [node for node in permissions.elements(verdict) if node.text]
         names = frozenset(node.text for node in nodes)
         for node in nodes:
             if re.fullmatch(r"[\w*.-]+", node.text):
