@@ -11,7 +11,7 @@ class Model:
         self.setup = next(setup for setup in project.load().setups if setup.host.id == host)
         self._decisions = self.setup.host.part("decisions")
         self._folder = (tree / directory).resolve().as_posix()
-        actors = {each.name: each for each in (*self.setup.skills, *self.setup.profiles)}
+        actors = {each.name: each for each in (*self.setup.skills, *self.setup.subagents)}
         self._actor = actors[actor] if actor else None
 
     def _question(self, action, target):

@@ -6,7 +6,7 @@ import pytest
 
 from engram_lint.hosts.claude.examples.builders import settings
 from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import events, profile
+from engram_lint.model.examples import events, subagent
 
 from .trees import brief, lint, write
 
@@ -41,7 +41,7 @@ def test_a_path_counts_from_the_working_directory(repo, cli):
 
 
 def test_as_asks_for_a_subagent(repo, cli):
-    root = repo(profile(".claude", "tools: Read") | NEVER_ASKS)
+    root = repo(subagent(".claude", "tools: Read") | NEVER_ASKS)
     assert [answer["verdict"] for answer in answers(cli, root, "write", "a", "--as", "reviewer")] == [
         "unknown",
         "denied",

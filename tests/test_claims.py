@@ -5,7 +5,7 @@ import pytest
 from engram_lint.analysis.claims import phrases, phrases_in
 from engram_lint.hosts.claude.examples.builders import settings
 from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Json, profile, skill
+from engram_lint.model.examples import Json, skill, subagent
 
 from .trees import lint, rules, write
 
@@ -207,7 +207,7 @@ def test_only_the_tools_that_remain_are_named(repo, files, remaining):
         skill(".devin", f"{LIST}\npermissions:\n  deny: [Write(**), Exec(*)]", "This skill is read-only."),
         skill(".devin", LIST, "This skill is read-only.")
         | {".devin/config.json": Json({"permissions": {"deny": ["edit", "exec"]}})},
-        skill(".devin", "agent: reviewer", "This skill is read-only.") | profile(".devin", "allowed-tools: [read]"),
+        skill(".devin", "agent: reviewer", "This skill is read-only.") | subagent(".devin", "allowed-tools: [read]"),
         skill(".claude", "context: fork\nagent: Explore", "This skill is read-only."),
         skill(".claude", "allowed-tools: Read", "You cannot edit files.")
         | settings(permissions={"deny": ["Edit(**)"]}),

@@ -12,7 +12,7 @@ import pytest
 import engram_lint
 from engram_lint.hosts.claude.examples.builders import claude_hook
 from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.model.examples import Link, Script, profile, skill
+from engram_lint.model.examples import Link, Script, skill, subagent
 from engram_lint.rules import RULES
 
 from .trees import COMMAND, PROJECT, brief, git, lint, run, snapshot, write
@@ -53,7 +53,7 @@ def test_a_run_without_agent_files_says_so(repo, cli):
 
 
 def test_json_has_the_contracted_fields_and_equals_the_api(repo, cli):
-    root = repo(skill(".devin", "agent: reveiwer") | profile(".devin") | NOTE)
+    root = repo(skill(".devin", "agent: reveiwer") | subagent(".devin") | NOTE)
     report = json.loads(cli(root, "--format", "json").out)
     assert report == json.loads(
         json.dumps({"version": 1, "findings": list(map(dataclasses.asdict, lint(root, notes=True)))})
@@ -69,14 +69,14 @@ def test_the_api_raises_where_the_command_exits_2(tmp_path):
 
 
 def test_a_file_is_judged_with_its_repository_and_paths_follow_the_working_directory(repo):
-    root = repo(WARNING | ERROR | {"src/a.py": ""} | skill(".devin", "agent: reviewer", name="b") | profile(".devin"))
+    root = repo(WARNING | ERROR | {"src/a.py": ""} | skill(".devin", "agent: reviewer", name="b") | subagent(".devin"))
     assert lint(root, ".devin/skills/b/SKILL.md") == []
     assert lint(root / "src") == []
     assert brief(lint(root / "src", "../.devin")) == ["../.devin/skills/audit/SKILL.md:4:8 unknown-agent-profile"]
 
 
 def test_standard_input_is_linted_in_its_repository(repo, cli, monkeypatch):
-    root = repo(profile(".devin"))
+    root = repo(subagent(".devin"))
     before = snapshot(root)
     for text, arguments, code, out in [
         (b"---\nagent: reviewer\n---\n", [], 0, ""),
@@ -151,7 +151,7 @@ def test_outside_git_a_file_has_the_working_directory_as_its_context(tmp_path):
 
 
 def test_tracked_sees_a_sparse_checkout_whole_and_the_removal_of_an_ignored_script(repo, cli):
-    files = skill(".devin", "agent: reviewer") | profile(".devin") | {".gitignore": "*.sh\n", "a.sh": Script()}
+    files = skill(".devin", "agent: reviewer") | subagent(".devin") | {".gitignore": "*.sh\n", "a.sh": Script()}
     root = repo(files | claude_hook(command='"$CLAUDE_PROJECT_DIR"/a.sh'))
     git(root, "add", "--force", ".")
     git(root, "commit", "-m", "Add")

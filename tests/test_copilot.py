@@ -3,7 +3,7 @@
 import pytest
 
 from engram_lint.hosts.copilot.examples.builders import agent, hook, instructions, server
-from engram_lint.model.examples import Json, Link, Script, events, markdown, mcp_json, profile, skill
+from engram_lint.model.examples import Json, Link, Script, events, markdown, mcp_json, skill, subagent
 
 from .decisions import Model
 from .trees import lint, rules
@@ -36,7 +36,7 @@ SILENT = {
     "a script's data beside the hooks": hook() | {".github/hooks/words.json": "// words\n[]"},
     "a README among the agents": agent() | {".github/agents/README.md": "# Agents\n"},
     "a copy that Copilot's own hides": skill(".github") | skill(".claude", BAD_YAML),
-    "a copy of an agent": agent() | profile(".claude", "skills: a, b"),
+    "a copy of an agent": agent() | subagent(".claude", "skills: a, b"),
     "a guide that the instructions name": {
         ".github/copilot-instructions.md": "See instructions/testing.md.\n",
         ".github/instructions/testing.md": "Test it.\n",
@@ -101,7 +101,7 @@ def test_copilot_says_nothing(repo, files):
         (agent("tools: ['Bash(git diff:*)']"), "warning unknown-tool"),
         (agent("tools: [terminal]"), "note unknown-tool"),
         (agent("disallowedTools: Write"), "warning restriction-ignored"),
-        (hook() | profile(".claude", "disallowedTools: Write"), "note restriction-ignored"),
+        (hook() | subagent(".claude", "disallowedTools: Write"), "note restriction-ignored"),
         (agent("mcp-servers: {notes: {command: a, args: []}}"), "warning missing-key"),
         (agent("agents: [nobody]"), "warning unknown-agent-profile"),
         (handoff("{label: a, agent: agent}"), "warning missing-key"),

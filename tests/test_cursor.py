@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engram_lint.hosts.cursor.examples.builders import cursor_cli, cursor_hook, cursor_mcp, cursor_plugin, cursor_rule
-from engram_lint.model.examples import DESCRIPTION, Json, Link, Script, events, markdown, profile, skill, text_of
+from engram_lint.model.examples import DESCRIPTION, Json, Link, Script, events, markdown, skill, subagent, text_of
 
 from .decisions import Model
 from .trees import lint, write
@@ -107,22 +107,22 @@ FORMS = {
     "Cursor not in use": (skill(".claude", "disallowed-tools: Write") | claude_hooks(args=["a"]), None),
     "command": ({".cursor/commands/a.md": markdown(DESCRIPTION)}, "warning frontmatter-not-read"),
     "command without a description": ({".cursor/commands/a.md": markdown("model: a")}, "note frontmatter-not-read"),
-    "listed tools": (profile(".cursor", "tools:\n  - Read\n  - Bash(git diff:*)"), "warning restriction-ignored"),
-    "removed tools": (profile(".cursor", "disallowedTools: [Write, Edit]"), "warning restriction-ignored"),
-    "tools that edit": (profile(".cursor", "tools: Read, Edit"), "note restriction-ignored"),
-    "a plan that is written": (profile(".cursor", "tools: Write\npermissionMode: plan"), "note restriction-ignored"),
+    "listed tools": (subagent(".cursor", "tools:\n  - Read\n  - Bash(git diff:*)"), "warning restriction-ignored"),
+    "removed tools": (subagent(".cursor", "disallowedTools: [Write, Edit]"), "warning restriction-ignored"),
+    "tools that edit": (subagent(".cursor", "tools: Read, Edit"), "note restriction-ignored"),
+    "a plan that is written": (subagent(".cursor", "tools: Write\npermissionMode: plan"), "note restriction-ignored"),
     "an edit tool below a comment": (
-        profile(".cursor", "tools:\n  - Read # first\n\n  # Now to write.\n  - Edit"),
+        subagent(".cursor", "tools:\n  - Read # first\n\n  # Now to write.\n  - Edit"),
         "note restriction-ignored",
     ),
-    "an edit tool on the next line": (profile(".cursor", "tools: [Read,\n  Edit]"), "note restriction-ignored"),
+    "an edit tool on the next line": (subagent(".cursor", "tools: [Read,\n  Edit]"), "note restriction-ignored"),
     "a read-only claim": (
         {".cursor/agents/a.md": markdown("description: Read-only reviewer. It cannot edit files.")},
         "warning subagent-not-read-only",
     ),
-    "readOnly": (profile(".cursor", "readOnly: true"), "warning unknown-key"),
-    "guest tools": (IN_USE | profile(".claude", "tools: Read"), "note restriction-ignored"),
-    "replaced guest": (profile(".cursor", "readonly: true") | profile(".claude", "tools: Read"), None),
+    "readOnly": (subagent(".cursor", "readOnly: true"), "warning unknown-key"),
+    "guest tools": (IN_USE | subagent(".claude", "tools: Read"), "note restriction-ignored"),
+    "replaced guest": (subagent(".cursor", "readonly: true") | subagent(".claude", "tools: Read"), None),
     "Write|Edit": (cursor_hook(matcher="Write|Edit"), None),
     "MCP:": (cursor_hook(matcher="MCP:search"), None),
     "mcp__": (cursor_hook(matcher="mcp__notes__search"), "warning hook-matcher-never-matches"),
@@ -197,7 +197,7 @@ def test_a_form_is_graded_by_its_evidence(repo, files, expected):
         (cursor_rule('paths:\n  - "src/**"\n  - lib/*.ts\ndescription: Money'), "globs: src/**,lib/*.ts\ndescription"),
         (cursor_rule('paths: [\n  "a.ts", # one\n  "b.ts"\n]'), "---\nglobs: a.ts,b.ts\n---"),
         (cursor_rule("trigger: always_on"), "---\nalwaysApply: true\n---"),
-        (profile(".cursor", "tools: Read"), "readonly: true\ntools: Read"),
+        (subagent(".cursor", "tools: Read"), "readonly: true\ntools: Read"),
         (cursor_hook(matcher="mcp__notes__search"), '"MCP:search"'),
         (cursor_cli(version=1), '{\n  "permissions"'),
         (
@@ -234,7 +234,7 @@ def test_the_users_folder_counts_only_with_the_flag(repo, cli, scratch_home):
 
 
 def test_inspect_shows_what_cursor_takes_from_other_hosts(repo, cli):
-    files = IN_USE | profile(".claude", "tools: Read") | skill(".codex") | claude_hooks("PreToolUse", "Bash|Edit")
+    files = IN_USE | subagent(".claude", "tools: Read") | skill(".codex") | claude_hooks("PreToolUse", "Bash|Edit")
     root = repo(files | {"AGENTS.md": "Round.", "CLAUDE.md": Link("AGENTS.md")})
     hosts = json.loads(cli(root, "inspect", "--format", "json").out)["hosts"]
     (cursor,) = (host for host in hosts if host["host"] == "cursor")
@@ -286,7 +286,7 @@ def test_rules_that_may_not_be_in_force_decide_nothing(repo):
 
 
 def test_a_readonly_subagent_cannot_write(repo):
-    model = Model(repo(RULES | profile(".cursor", "readonly: true")), "cursor", actor="reviewer")
+    model = Model(repo(RULES | subagent(".cursor", "readonly: true")), "cursor", actor="reviewer")
     assert [model.verdict("write", "a.md"), model.verdict("run", "git status")] == ["denied", "unknown"]
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engram_lint.model.examples import Json, Link, profile, skill
+from engram_lint.model.examples import Json, Link, skill, subagent
 
 from .decisions import Model
 from .trees import checkout, write
@@ -114,7 +114,7 @@ def test_a_claude_skill_adds_its_own_rules(repo):
     ],
 )
 def test_what_a_claude_subagent_may_write(repo, session, fields, verdict):
-    tree = repo(claude(session) | profile(".claude", fields))
+    tree = repo(claude(session) | subagent(".claude", fields))
     assert Model(tree, "claude", actor="reviewer").verdict("write", "a.py") == verdict
 
 

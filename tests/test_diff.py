@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from engram_lint.hosts.claude.examples.builders import claude_hook, settings
 from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import FILLER, Json, Repeated, Script, events, mcp_json, profile, skill
+from engram_lint.model.examples import FILLER, Json, Repeated, Script, events, mcp_json, skill, subagent
 
 from .trees import git, snapshot, write
 
@@ -90,8 +90,8 @@ CHANGES = {
         ["narrower mode permission mode"],
     ),
     "a subagent bypasses permissions": (
-        profile(".claude"),
-        profile(".claude", "permissionMode: bypassPermissions"),
+        subagent(".claude"),
+        subagent(".claude", "permissionMode: bypassPermissions"),
         ["wider subagent reviewer"],
     ),
     "hooks are switched off": (
@@ -131,11 +131,11 @@ CHANGES = {
         ["wider server notes"],
     ),
     "a subagent gains a tool": (
-        profile(".claude", "tools: Read"),
-        profile(".claude", "tools: Read, Write"),
+        subagent(".claude", "tools: Read"),
+        subagent(".claude", "tools: Read, Write"),
         ["wider subagent reviewer"],
     ),
-    "a subagent gets a list": (profile(".claude"), profile(".claude", "tools: Read"), ["narrower subagent reviewer"]),
+    "a subagent gets a list": (subagent(".claude"), subagent(".claude", "tools: Read"), ["narrower subagent reviewer"]),
     "a skill pre-approves": (skill(".claude"), skill(".claude", "allowed-tools: Bash"), ["wider skill /audit"]),
     "a skill's prompt is reworded": (skill(".claude"), skill(".claude", body="Be brief."), []),
     "one bad value drops a whole file": (
@@ -264,13 +264,13 @@ CHANGES = {
         ["changed server memo"],
     ),
     "a list with a server's tool is less than every tool": (
-        profile(".claude"),
-        profile(".claude", "tools: Read, mcp__notes__find"),
+        subagent(".claude"),
+        subagent(".claude", "tools: Read, mcp__notes__find"),
         ["narrower subagent reviewer"],
     ),
     "a subagent gets a server's tool back": (
-        profile(".claude", "disallowedTools: mcp__notes__erase"),
-        profile(".claude"),
+        subagent(".claude", "disallowedTools: mcp__notes__erase"),
+        subagent(".claude"),
         ["wider subagent reviewer"],
     ),
     "a skill pre-approves less": (
@@ -327,7 +327,7 @@ LONG = "make " + " ".join(f"target{number}" for number in range(20))
 @pytest.mark.parametrize(
     ("before", "after", "words"),
     [
-        (profile(".claude", "tools: Read, Grep"), profile(".claude", "tools: Read, Edit"), "gains Edit; loses Grep"),
+        (subagent(".claude", "tools: Read, Grep"), subagent(".claude", "tools: Read, Edit"), "gains Edit; loses Grep"),
         (GUARDED, {"guard.sh": Script(BLOCKS.text + "true\n")}, "guard.sh: its script changed"),
         (mcp_json(command="a"), mcp_json(command="a", env={"A": "b"}), 'notes: "env" changed'),
         ({}, mcp_json(command="npx", args=["@a/b7-mcp"]), "npx @a/b7-mcp"),

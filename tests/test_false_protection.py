@@ -3,7 +3,7 @@
 import pytest
 
 from engram_lint.hosts.claude.examples.builders import settings
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_profile
+from engram_lint.hosts.codex.examples.builders import codex_config, codex_subagent
 from engram_lint.model.examples import markdown, mcp_json
 
 from .test_prompts import graded
@@ -113,7 +113,7 @@ def subagent(fields="", description="Read-only review.", body="Report each defec
         (subagent("tools: Read, Write, Edit", body="Write your findings to reports/audit.md."), "note"),
         (subagent(description="Reviews. Never modifies code."), "note"),
         (
-            {path: text.replace("Reviews a", "Read-only review of a") for path, text in codex_profile("").items()},
+            {path: text.replace("Reviews a", "Read-only review of a") for path, text in codex_subagent("").items()},
             "note",
         ),
         (subagent("tools: Read, Bash"), None),

@@ -10,11 +10,11 @@ import pytest
 from sarif import loader
 
 from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.model.examples import profile, skill
+from engram_lint.model.examples import skill, subagent
 
 from .trees import PROJECT, lint, run, unavailable, write
 
-FILES = skill(".devin", "agent: reveiwer", name="été 🎉") | profile(".devin") | codex_hook(timeout=2.5)
+FILES = skill(".devin", "agent: reveiwer", name="été 🎉") | subagent(".devin") | codex_hook(timeout=2.5)
 
 
 def on_a_terminal(root, *arguments, **environment):

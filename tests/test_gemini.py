@@ -15,7 +15,7 @@ from engram_lint.hosts.gemini.examples.builders import (
     server,
     settings,
 )
-from engram_lint.model.examples import Json, Link, Script, events, markdown, profile, skill
+from engram_lint.model.examples import Json, Link, Script, events, markdown, skill, subagent
 
 from .decisions import Model
 from .trees import lint, write
@@ -75,13 +75,13 @@ FAULTS = [
     (skill(".gemini", "name: a", name=".hidden"), "file-not-read", "hidden"),
     (settings() | skill(".agents", "name: a", name="docs/a") | {".codex/config.toml": ""}, "file-not-read", "grouping"),
     (named_skill("description: Use when: asked\nmetadata:\n  name: Ann"), "duplicate-key", "only the last"),
-    (profile(".gemini", file="team/reviewer"), "file-not-read", "subfolder"),
-    (profile("shared") | {".gemini/agents/r.md": Link("../../shared/agents/reviewer.md")}, "file-not-read", "link"),
+    (subagent(".gemini", file="team/reviewer"), "file-not-read", "subfolder"),
+    (subagent("shared") | {".gemini/agents/r.md": Link("../../shared/agents/reviewer.md")}, "file-not-read", "link"),
     ({".gemini/agents/a.md": markdown("name: generalist\ndescription: d")}, "duplicate-name", "built-in"),
     ({".gemini/agents/a.md": markdown("name: a\ndescription: Use when: x")}, "invalid-syntax", "does not load"),
-    (profile(".gemini", "tools: glob, replace"), "invalid-value", "list"),
-    (profile(".gemini", "disallowedTools: [write_file]"), "unknown-key", "list in tools"),
-    (profile(".gemini", "mcp_servers:\n  a: {command: a, excludeTools: [b]}"), "restriction-ignored", "exclude_tools"),
+    (subagent(".gemini", "tools: glob, replace"), "invalid-value", "list"),
+    (subagent(".gemini", "disallowedTools: [write_file]"), "unknown-key", "list in tools"),
+    (subagent(".gemini", "mcp_servers:\n  a: {command: a, excludeTools: [b]}"), "restriction-ignored", "exclude_tools"),
     ({".gemini/commands/fix.md": "Fix it."}, "file-not-read", "fix.toml"),
     ({".gemini/commands/a.toml": "tags = ['a', 1]\nprompt = 'x'"}, "invalid-syntax", "mixes"),
     (command("Run !{git diff"), "invalid-placeholder", "never closed"),
@@ -291,7 +291,7 @@ def test_a_session_in_a_subfolder_has_none_of_the_roots_rules(repo):
 
 
 def test_a_subagent_has_only_its_tools(repo):
-    reviewer = Model(repo(profile(".gemini", "tools: [read_file]")), "gemini", actor="reviewer")
+    reviewer = Model(repo(subagent(".gemini", "tools: [read_file]")), "gemini", actor="reviewer")
     assert [reviewer.verdict(action, "ls") for action in ("read", "write", "run")] == ["allowed", "denied", "denied"]
 
 

@@ -1,7 +1,7 @@
 import json
 
 from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.model.examples import Json, markdown, profile, skill
+from engram_lint.model.examples import Json, markdown, skill, subagent
 
 FILES = {
     **skill(
@@ -13,7 +13,7 @@ FILES = {
     **skill(".devin", "agent: reviewer\ntriggers: [model]", "Run /publish.", "scan"),
     **skill(".devin", "triggers: [user]", "Use /release.", "publish"),
     **skill(".devin", "triggers: user", name="broken"),
-    **profile(".devin", "model: swe\nallowed-tools: [read, exec]"),
+    **subagent(".devin", "model: swe\nallowed-tools: [read, exec]"),
     ".devin/config.json": Json({"permissions": {"ask": ["exec"]}}),
     **codex_hook(matcher="Bash", command="lint --token=hunter2"),
     **codex_config(
@@ -111,7 +111,7 @@ def test_a_folder_shows_what_an_agent_started_there_gets_from_its_parents(repo, 
 
 
 def test_what_lint_calls_lost_is_not_listed_as_loaded(repo, cli):
-    files = {"AGENTS.md": "x" * 33_000, "a/AGENTS.md": "A\n"} | profile(".claude") | profile(".claude", file="second")
+    files = {"AGENTS.md": "x" * 33_000, "a/AGENTS.md": "A\n"} | subagent(".claude") | subagent(".claude", file="second")
     codex, claude = hosts_of(cli, repo(files | {"CLAUDE.md": "Be brief.\n"}))
     assert codex["instructions"] == ["AGENTS.md"]
     assert [loss["at"]["path"] for loss in codex["not_loaded"]] == ["a/AGENTS.md"]
@@ -120,7 +120,7 @@ def test_what_lint_calls_lost_is_not_listed_as_loaded(repo, cli):
 
 
 def test_compare_puts_the_rows_that_differ_first(repo, cli):
-    files = profile(".claude") | profile(".devin", "allowed-tools: [read]") | skill(".claude")
+    files = subagent(".claude") | subagent(".devin", "allowed-tools: [read]") | skill(".claude")
     report = json.loads(cli(repo(files), "inspect", "--compare", "--format", "json").out)
     assert report["rows"] == [
         {

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 
 from engram_lint.hosts.claude.examples.builders import claude_hook
 from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.model.examples import Script, profile, skill
+from engram_lint.model.examples import Script, skill, subagent
 
 from .trees import PROJECT, checkout, git, posix_only, write
 
@@ -83,7 +83,7 @@ def test_the_hooks_judge_what_is_being_committed(published, repo):
         return done.returncode, done.stdout + done.stderr
 
     files = (
-        skill(".devin", "agent: reviewer") | profile(".devin") | configured("engram-lint") | {".gitignore": "local/\n"}
+        skill(".devin", "agent: reviewer") | subagent(".devin") | configured("engram-lint") | {".gitignore": "local/\n"}
     )
     root = repo(files | claude_hook(command='"$CLAUDE_PROJECT_DIR"/guard.sh') | {"guard.sh": Script()})
     assert call(sys.executable, "-m", "pre_commit", "install", cwd=root).returncode == 0

@@ -5,7 +5,7 @@ import pytest
 from engram_lint.hosts.claude.examples.builders import claude_hook, settings
 from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
 from engram_lint.hosts.devin.examples.builders import devin_hook
-from engram_lint.model.examples import Json, Link, Script, events, markdown, mcp_json, profile, skill
+from engram_lint.model.examples import Json, Link, Script, events, markdown, mcp_json, skill, subagent
 
 from .trees import brief, checkout, lint, rules
 
@@ -82,8 +82,8 @@ def test_a_script_is_looked_for_in_the_checkout_that_holds_the_hook(repo):
             "hook-output-rejected",
         ),
         ({"tests/AGENTS.md": "x" * 40_000}, "agents-md-chain-too-large"),
-        (skill(".devin", "agent: reviewer") | profile(".devin", "model: [a"), "invalid-syntax"),
-        (PLUGIN | skill(".", "context: fork\nagent: reviewer") | profile("."), "unknown-agent-profile"),
+        (skill(".devin", "agent: reviewer") | subagent(".devin", "model: [a"), "invalid-syntax"),
+        (PLUGIN | skill(".", "context: fork\nagent: reviewer") | subagent("."), "unknown-agent-profile"),
         (claude_hook(command="$CLAUDE_PROJECT_DIR/g.sh", args=[]) | {"g.sh": Script()}, "hook-variable-unset"),
         (skill(".claude", "", "```\n!`npm test`\n!`make`\n```"), "skill-command-not-approved"),
         (
@@ -127,7 +127,7 @@ SILENT = {
     "a relative script after cd": claude_hook(command='cd "$CLAUDE_PROJECT_DIR" && ./h.sh') | {"h.sh": Script()},
     "a variable with a fallback": codex_hook(command='echo "${CLAUDE_PROJECT_DIR:-.}" >&2'),
     "a relative script on Devin": devin_hook(command="./h.sh") | {"h.sh": Script()},
-    "retired tools beside live ones": profile(".claude", "tools: Glob, LS, Read, NotebookRead, BashOutput, KillShell"),
+    "retired tools beside live ones": subagent(".claude", "tools: Glob, LS, Read, NotebookRead, BashOutput, KillShell"),
     "a tool of a later release": settings(permissions={"allow": ["Hologram"]}) | {".mcp.json": "{}"},
     "a matcher for MCP tools": claude_hook(matcher=".*write.*"),
     "Write beside Edit": settings(permissions={"deny": ["Write(.env)", "Edit(.env)"]}),

@@ -7,7 +7,7 @@ import pytest_lsp
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
-from engram_lint.model.examples import markdown, profile, skill
+from engram_lint.model.examples import markdown, skill, subagent
 
 from .trees import COMMAND, checkout
 
@@ -16,7 +16,7 @@ SKILL = ".devin/skills/audit/SKILL.md"
 
 @pytest.fixture
 def root(tmp_path):
-    return checkout(tmp_path.resolve() / "mon dépôt", skill(".devin", "agent: reviewer") | profile(".devin"))
+    return checkout(tmp_path.resolve() / "mon dépôt", skill(".devin", "agent: reviewer") | subagent(".devin"))
 
 
 @pytest_lsp.fixture(config=ClientServerConfig(server_command=[*COMMAND, "lsp"]))

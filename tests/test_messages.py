@@ -4,16 +4,16 @@ import pytest
 
 from engram_lint.hosts.claude.examples.builders import claude_hook
 from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.model.examples import mcp_json, profile, skill
+from engram_lint.model.examples import mcp_json, skill, subagent
 
 LINES = [
     (
-        skill(".devin", "agent: reveiwer") | profile(".devin"),
+        skill(".devin", "agent: reveiwer") | subagent(".devin"),
         '.devin/skills/audit/SKILL.md:3:8: warning: no subagent is called "reveiwer": Devin needs one of that '
         'name to run the skill. Did you mean "reviewer"? [unknown-agent-profile]',
     ),
     (
-        skill(".devin", "agent: checker") | profile(".devin", file="checker/AGENT"),
+        skill(".devin", "agent: checker") | subagent(".devin", file="checker/AGENT"),
         '.devin/skills/audit/SKILL.md:3:8: warning: no subagent is called "checker", since the name field of '
         ".devin/agents/checker/AGENT.md overrides its file name: Devin needs one of that name to run the skill. "
         'Did you mean "reviewer"? [unknown-agent-profile]',

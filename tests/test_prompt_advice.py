@@ -2,7 +2,7 @@
 
 import pytest
 
-from engram_lint.model.examples import mcp_json, profile, skill
+from engram_lint.model.examples import mcp_json, skill, subagent
 
 from .trees import lint
 
@@ -18,7 +18,7 @@ READ_ONLY = "description: Read-only audit."
         ),
         (skill(".agents", "allowed-tools: []"), "Remove it: no field of a skill takes tools away"),
         (skill(".claude", f"{READ_ONLY}\nallowed-tools: Read\ndisallowedTools: Bash"), "Add them to disallowedTools"),
-        (profile(".claude", "disallowedTools: Bash(rm *)"), "Move it to permissions.deny in the settings"),
+        (subagent(".claude", "disallowedTools: Bash(rm *)"), "Move it to permissions.deny in the settings"),
         ({"CLAUDE.md": 'Follow "@rules.md".', "rules.md": "Be brief."}, "Remove the quotes"),
         (mcp_json(command="DEBUG=1 notes-mcp"), "Move the variables to env"),
         (mcp_json(command="cd tools && notes-mcp"), 'make command "sh"'),

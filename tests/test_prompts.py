@@ -2,7 +2,7 @@
 
 import pytest
 
-from engram_lint.model.examples import Json, markdown, profile, skill
+from engram_lint.model.examples import Json, markdown, skill, subagent
 
 from .trees import lint, write
 
@@ -92,7 +92,7 @@ def test_a_named_first_argument_is_no_miscount(tmp_path):
     ],
 )
 def test_a_subagent_type_that_names_nobody(tmp_path, written, meant):
-    files = PLUGIN | profile(".", file="check") | skill(".", body=f"{written}\n\n{written}")
+    files = PLUGIN | subagent(".", file="check") | skill(".", body=f"{written}\n\n{written}")
     (finding,) = lint(write(tmp_path, files))
     assert finding.message.endswith(f'Did you mean "{meant}"?')
     assert [place.line for place in finding.related] == [finding.line + 2]
@@ -102,7 +102,7 @@ def test_a_subagent_type_that_names_nobody(tmp_path, written, meant):
     "name", ["maps:Reviewer", "general_purpose", "explore", "fork", "other:tracer", "agent-name", "<agent>", "maps:{x}"]
 )
 def test_a_subagent_type_that_may_well_exist(tmp_path, name):
-    assert graded(write(tmp_path, PLUGIN | profile(".") | skill(".", body=f'subagent_type="{name}"'))) == []
+    assert graded(write(tmp_path, PLUGIN | subagent(".") | skill(".", body=f'subagent_type="{name}"'))) == []
 
 
 def test_a_subagent_type_that_may_be_the_users_own_is_a_note(tmp_path):

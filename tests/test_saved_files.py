@@ -5,20 +5,20 @@ import pytest
 from engram_lint.hosts.claude.examples.builders import claude_hook
 from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
 from engram_lint.hosts.devin.examples.builders import devin_hook
-from engram_lint.model.examples import mcp_json, profile, skill, text_of
+from engram_lint.model.examples import mcp_json, skill, subagent, text_of
 
 from .trees import brief, lint
 
 # One fault in each kind of file, with whether its host refuses a byte order mark and bytes that are not UTF-8.
 KINDS = {
     "devin skill": (skill(".devin", "description: Café\nallowed-tools: [bash]"), False, False),
-    "devin profile": (profile(".devin", "# Café\npermissions: {}"), False, False),
+    "devin profile": (subagent(".devin", "# Café\npermissions: {}"), False, False),
     "devin hooks": (devin_hook(matcher="Bash", command="echo café"), False, False),
     "codex skill": (skill(".agents", "description: Café #12 now"), True, True),
     "codex hooks": (codex_hook(statusMessage="Café", timeout=30_000), True, True),
     "codex config": (codex_config('# Café\nnotify = ["say"]'), False, True),
     "claude skill": (skill(".claude", "description: Café\nallowed-tools: exec"), False, False),
-    "claude profile": (profile(".claude", "# Café\ntools: []"), False, False),
+    "claude profile": (subagent(".claude", "# Café\ntools: []"), False, False),
     "claude settings": (claude_hook(matcher="bash", command="echo café"), False, False),
     "mcp": (mcp_json(command="café", args=["$HOME"]), False, False),
     "memory": ({"CLAUDE.md": "# Café\n\n@docs/missing.md\n"}, False, False),

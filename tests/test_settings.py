@@ -1,7 +1,7 @@
 import pytest
 
 from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.model.examples import profile, skill
+from engram_lint.model.examples import skill, subagent
 
 from .trees import lint, rules
 
@@ -47,7 +47,7 @@ def test_settings_are_found_from_the_linted_path_or_named(repo, cli, tmp_path):
 
 
 def test_an_excluded_file_is_still_context(repo):
-    files = skill(".devin", "agent: reviewer") | profile(".devin") | {".engram-lint.toml": 'exclude = ["agents/"]'}
+    files = skill(".devin", "agent: reviewer") | subagent(".devin") | {".engram-lint.toml": 'exclude = ["agents/"]'}
     assert lint(repo(files)) == []
 
 

@@ -3,7 +3,7 @@
 from unittest.mock import Mock
 
 from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Link, markdown, profile, skill
+from engram_lint.model.examples import Link, markdown, skill, subagent
 
 from .trees import write
 
@@ -13,14 +13,14 @@ ENGRAM = (
 
 
 def test_names_resolve_against_the_users_files_only_with_the_flag(repo, cli, scratch_home):
-    write(scratch_home, profile(".config/devin") | profile(".claude"))
+    write(scratch_home, subagent(".config/devin") | subagent(".claude"))
     root = repo(skill(".devin", "agent: reviewer") | skill(".claude", "context: fork\nagent: reviewer"))
     assert len(cli(root).out.splitlines()) == 2
     assert cli(root, "--user").code == 0
 
 
 def test_the_environment_moves_the_folders(repo, cli, tmp_path, monkeypatch):
-    write(tmp_path, profile("xdg/devin") | {"codex/config.toml": "project_doc_max_bytes = 50000\nnotify = []\n"})
+    write(tmp_path, subagent("xdg/devin") | {"codex/config.toml": "project_doc_max_bytes = 50000\nnotify = []\n"})
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg"))
     monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
     root = repo(

@@ -27,9 +27,9 @@ def read_only_setting(setup: Setup, skill: Skill) -> Node | None:
 
 def access(setup: Setup, skill: Skill, tool: str) -> Access:
     """The state of the tool as a whole. Rules on single commands or paths make exceptions to it."""
-    profile = setup.profile_of(skill)
-    if profile and profile.loaded and not profile.has(tool):
-        return Access("denied", profile.restriction or skill.delegation)
+    subagent = setup.subagent_of(skill)
+    if subagent and subagent.loaded and not subagent.has(tool):
+        return Access("denied", subagent.restriction or skill.delegation)
     if tool in setup.host.tools.editing and (sandbox := read_only_setting(setup, skill)):
         return Access("denied", sandbox)
     blanket = [rule for rule in rules_in_force(setup, skill) if tool in rule.tools and rule.is_blanket]

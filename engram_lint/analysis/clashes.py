@@ -4,24 +4,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from engram_lint.model import Profile, Scope, Setup, Skill
+from engram_lint.model import Scope, Setup, Skill, Subagent
 from engram_lint.syntax.document import Place
 
 
 class Clash(NamedTuple):
     name: str
     # The holder that does not get the name.
-    loser: Skill | Profile
+    loser: Skill | Subagent
     # The places of the later holder's name, and of the earlier one's.
     place: Place
     rival: Place
     effect: str
-    winner: Skill | Profile
+    winner: Skill | Subagent
 
 
 class _Holder(NamedTuple):
     name: str
-    item: Skill | Profile
+    item: Skill | Subagent
     scope: Scope
     place: Place
 
@@ -33,8 +33,8 @@ def clashes_in(setup: Setup) -> list[Clash]:
         clashes += _clashes(
             setup, _skill_holders(setup), facts.skill_clash_effect, across_scopes=facts.clashes_across_scopes
         )
-    if facts.profile_clash_effect:
-        clashes += _clashes(setup, _profile_holders(setup), facts.profile_clash_effect, across_scopes=False)
+    if facts.subagent_clash_effect:
+        clashes += _clashes(setup, _subagent_holders(setup), facts.subagent_clash_effect, across_scopes=False)
     return clashes
 
 
@@ -54,12 +54,12 @@ def _skill_holders(setup: Setup) -> Iterator[_Holder]:
                 yield _Holder(name, skill, skill.scope, skill.name_place)
 
 
-def _profile_holders(setup: Setup) -> Iterator[_Holder]:
-    profiles = [profile for profile in setup.profiles if profile.loaded]
-    counts = Counter(profile.name for profile in profiles)
-    for profile in profiles:
-        if counts[profile.name] > 1 and profile.scope and profile.place:
-            yield _Holder(profile.name, profile, profile.scope, profile.place)
+def _subagent_holders(setup: Setup) -> Iterator[_Holder]:
+    subagents = [subagent for subagent in setup.subagents if subagent.loaded]
+    counts = Counter(subagent.name for subagent in subagents)
+    for subagent in subagents:
+        if counts[subagent.name] > 1 and subagent.scope and subagent.place:
+            yield _Holder(subagent.name, subagent, subagent.scope, subagent.place)
 
 
 def _clashes(setup: Setup, holders: Iterable[_Holder], effect: str, *, across_scopes: bool) -> Iterator[Clash]:
@@ -77,6 +77,6 @@ def _clashes(setup: Setup, holders: Iterable[_Holder], effect: str, *, across_sc
             earlier[holder.name].append(holder)
 
 
-def _loser(setup: Setup, earlier: _Holder, later: _Holder) -> Skill | Profile:
+def _loser(setup: Setup, earlier: _Holder, later: _Holder) -> Skill | Subagent:
     is_plugin_command = isinstance(later.item, Skill) and later.item.is_command and later.scope.plugin
     return earlier.item if is_plugin_command and setup.host.skills.plugin_commands_win else later.item

@@ -20,8 +20,8 @@ def prompts_of(setup: Setup) -> Iterator[Prompt]:
     for skill in setup.skills:
         if skill.loaded:
             yield Prompt(skill.source, skill.frontmatter.body_start, skill.scope)
-    for profile in setup.profiles:
-        if profile.loaded and profile.fields and isinstance(profile.fields.document, Frontmatter):
-            yield Prompt(profile.fields.source, profile.fields.document.body_start, profile.scope)
+    for subagent in setup.subagents:
+        if subagent.loaded and subagent.fields and isinstance(subagent.fields.document, Frontmatter):
+            yield Prompt(subagent.fields.source, subagent.fields.document.body_start, subagent.scope)
     for file in setup.instructions:
         yield Prompt(file.source, 0, file.scope)

@@ -25,10 +25,10 @@ def can_be_checked(setup: Setup, skill: Skill) -> bool:
     """Where the subagent that it runs under is in doubt, so are its tools. That has a finding of its own."""
     if not skill.fields.value or skill.conflict:
         return False
-    if not skill.profile:
+    if not skill.subagent:
         return True
-    profile = setup.profile_of(skill)
-    return profile is not None and profile.loaded
+    subagent = setup.subagent_of(skill)
+    return subagent is not None and subagent.loaded
 
 
 def tool_setting(setup: Setup, skill: Skill) -> Node | None:
@@ -80,9 +80,9 @@ def _granted(setup: Setup, skill: Skill) -> frozenset[str]:
             continue
         for item in tool_list.strings():
             names += re.findall(r"(\w++)(?:\s?\([^)]*+\))?", item.text)
-    profile = setup.profile_of(skill)
-    if profile and (profile.tools is not None or profile.removed):
-        names += filter(profile.has, setup.host.tools.shell)
+    subagent = setup.subagent_of(skill)
+    if subagent and (subagent.tools is not None or subagent.removed):
+        names += filter(subagent.has, setup.host.tools.shell)
     return frozenset(_CAPABILITY_BY_ROLE.get(role_of(name) or "", "") for name in names)
 
 

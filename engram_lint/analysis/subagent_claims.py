@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engram_lint.analysis.claims import Claim, claims_of
 from engram_lint.loading.vocabulary import role_of
-from engram_lint.model import Profile, RuleId, Scope, Setup, Standing
+from engram_lint.model import RuleId, Scope, Setup, Standing, Subagent
 from engram_lint.model.facts import Moment
 from engram_lint.repository import Source
 from engram_lint.syntax.document import Node
@@ -31,12 +31,12 @@ class BrokenClaim(NamedTuple):
     is_evident: bool
 
 
-def broken_claims(setup: Setup) -> dict[Profile, BrokenClaim]:
+def broken_claims(setup: Setup) -> dict[Subagent, BrokenClaim]:
     passed_over = _files_passed_over(setup)
     found = {}
-    for profile in setup.profiles:
-        if profile.fields and profile.fields.source not in passed_over and (broken := _broken_claim(setup, profile)):
-            found[profile] = broken
+    for subagent in setup.subagents:
+        if subagent.fields and subagent.fields.source not in passed_over and (broken := _broken_claim(setup, subagent)):
+            found[subagent] = broken
     return found
 
 
@@ -49,20 +49,20 @@ def _files_passed_over(setup: Setup) -> set[Source]:
     return files
 
 
-def _broken_claim(setup: Setup, profile: Profile) -> BrokenClaim | None:
-    fields, scope = profile.fields, profile.scope
-    editing = [tool for tool in setup.host.tools.editing if profile.has(tool)]
-    if not editing or not profile.loaded or profile.edit_guard or fields is None or scope is None:
+def _broken_claim(setup: Setup, subagent: Subagent) -> BrokenClaim | None:
+    fields, scope = subagent.fields, subagent.scope
+    editing = [tool for tool in setup.host.tools.editing if subagent.has(tool)]
+    if not editing or not subagent.loaded or subagent.edit_guard or fields is None or scope is None:
         return None
     # Deep in the prompt of a subagent that lists a writing tool, "read-only" is about the code, not its reports.
-    is_listed = profile.tools is not None and profile.edit_grant is None
+    is_listed = subagent.tools is not None and subagent.edit_grant is None
     claim = _read_only_claim(fields, in_body_too=not is_listed)
     if claim is None:
         return None
     remaining = [tool for tool in editing if not _is_denied(setup, scope, tool)]
     if not remaining:
         return None
-    was_chosen = is_listed or bool(profile.removed)
+    was_chosen = is_listed or bool(subagent.removed)
     writes_own_report = (was_chosen and _is_for_a_report(remaining, fields.source)) or _EXCEPTION.search(
         fields.source.text
     )

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from engram_lint.analysis.scripts import scripts_of
-from engram_lint.model import Hook, McpServer, Profile, Setup
+from engram_lint.model import Hook, McpServer, Setup, Subagent
 from engram_lint.text import secrets
 from engram_lint.text.wording import quote
 
@@ -45,9 +45,9 @@ def server_target(server: McpServer) -> str:
     return secrets.mask(" ".join(words))
 
 
-def tools_of_profile(profile: Profile) -> str:
-    if profile.tools is not None:
-        return ", ".join(sorted(profile.tools - profile.removed)) or "no tools"
-    if profile.removed:
-        return f"every tool but {', '.join(sorted(profile.removed))}"
+def tools_of_subagent(subagent: Subagent) -> str:
+    if subagent.tools is not None:
+        return ", ".join(sorted(subagent.tools - subagent.removed)) or "no tools"
+    if subagent.removed:
+        return f"every tool but {', '.join(sorted(subagent.removed))}"
     return "every tool"

@@ -34,12 +34,12 @@ class Diagnostic:
         return self.defect.place.source
 
     @property
-    def mend(self) -> str:
-        return self.fit_to_show(self.defect.mend)
+    def advice(self) -> str:
+        return self.fit_to_show(self.defect.advice)
 
     @property
     def message(self) -> str:
-        return self.fit_to_show(f"{self.defect.fault}: {self.outcome}. {self.defect.mend}")
+        return self.fit_to_show(f"{self.defect.fault}: {self.outcome}. {self.defect.advice}")
 
     def fit_to_show(self, text: str) -> str:
         """Words about this finding, without control characters and without the secrets at its place."""

@@ -38,8 +38,8 @@ class Expectation(NamedTuple):
 
 
 class MalformedExpectation(Exception):
-    def __init__(self, place: Place, fault: str, mend: str) -> None:
-        self.place, self.fault, self.mend = place, fault, mend
+    def __init__(self, place: Place, fault: str, advice: str) -> None:
+        self.place, self.fault, self.advice = place, fault, advice
 
 
 def read_expectation(table: Node, folder: str) -> Expectation:

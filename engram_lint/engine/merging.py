@@ -72,7 +72,7 @@ def one_finding_for_each_fault(reports: list[Report], hosts: list[Host]) -> list
     for report in reports:
         defect = report.defect
         # No host owns an unclaimed skill, so their words for its fault need not agree.
-        wording = None if report.is_unclaimed else f"{defect.fault}. {defect.mend}"
+        wording = None if report.is_unclaimed else f"{defect.fault}. {defect.advice}"
         faults[_Fault(_Spot(report.file, report.span), report.rule, defect.subject, wording)].append(report)
     return [_merged(group) for group in faults.values()]
 
@@ -143,24 +143,24 @@ def _least_hidden_first(path: str) -> tuple[int, str]:
 def _merged(group: list[Report]) -> Diagnostic:
     lead = max(group, key=_worst_and_most_useful)
     actors_by_effect: defaultdict[str, list[str]] = defaultdict(list)
-    actors_by_mend: defaultdict[str, list[str]] = defaultdict(list)
+    actors_by_advice: defaultdict[str, list[str]] = defaultdict(list)
     for report in (lead, *group):
         if report.defect.fault != lead.defect.fault:
             continue
         actor = report.defect.actor or report.host.title
-        for actors in (actors_by_effect[report.defect.effect], actors_by_mend[report.defect.mend]):
+        for actors in (actors_by_effect[report.defect.effect], actors_by_advice[report.defect.advice]):
             if actor not in actors:
                 actors.append(actor)
     outcome = "; ".join(_clause(actors, effect) for effect, actors in actors_by_effect.items())
-    defect = lead.defect._replace(mend=_advice_for_each(actors_by_mend))
+    defect = lead.defect._replace(advice=_advice_for_each(actors_by_advice))
     return Diagnostic(lead.rule, lead.host.id, lead.severity, defect, outcome)
 
 
-def _advice_for_each(actors_by_mend: dict[str, list[str]]) -> str:
+def _advice_for_each(actors_by_advice: dict[str, list[str]]) -> str:
     """One host's key is no help with another, so where their advice differs, each is named with its own."""
-    if len(actors_by_mend) == 1:
-        return next(iter(actors_by_mend))
-    parts = [f"For {listed(actors)}, {mend[:1].lower()}{mend[1:]}" for mend, actors in actors_by_mend.items()]
+    if len(actors_by_advice) == 1:
+        return next(iter(actors_by_advice))
+    parts = [f"For {listed(actors)}, {advice[:1].lower()}{advice[1:]}" for advice, actors in actors_by_advice.items()]
     return ". ".join(parts).replace("?.", "?")
 
 

@@ -129,7 +129,7 @@ def _table(source: Source, *, strict: bool = True) -> Node | None:
         )
     document = read_toml(source)
     if document.problem and strict:
-        _refuse(Place(source, document.problem.span), document.problem.fault, document.problem.mend)
+        _refuse(Place(source, document.problem.span), document.problem.fault, document.problem.advice)
     table = document.root.get("tool", "engram-lint")
     return table if table or source.path.endswith(_PYPROJECT) else document.root
 
@@ -140,12 +140,12 @@ def _read(source: Source) -> dict[str, Any]:
         return {}
     for violation in validate(table, "engram-lint/settings"):
         wording = describe(violation)
-        _refuse(wording.place, wording.fault, wording.mend)
+        _refuse(wording.place, wording.fault, wording.advice)
     for node in table.elements("hosts"):
         if node.text not in selectable_ids():
             meant = closest(node.text, selectable_ids())
-            mend = did_you_mean(meant) if meant else f"Use {listed(selectable_ids(), 'or')}"
-            _refuse(node.place, f"an entry of hosts is {quote(node.text)}, which is not a known value", mend)
+            advice = did_you_mean(meant) if meant else f"Use {listed(selectable_ids(), 'or')}"
+            _refuse(node.place, f"an entry of hosts is {quote(node.text)}, which is not a known value", advice)
     for node in (*table.elements("select"), *table.elements("ignore")):
         _require_rule(node.text, node.place)
     for node in table.members("severity"):
@@ -176,19 +176,19 @@ def _expectation(table: Node, base: str) -> "Expectation":
     try:
         return read_expectation(table, base)
     except MalformedExpectation as error:
-        _refuse(error.place, error.fault, error.mend)
+        _refuse(error.place, error.fault, error.advice)
 
 
 def unknown_rule(rule: str) -> tuple[str, str]:
     meant = closest(rule, RULES)
-    mend = did_you_mean(meant) if meant else "Run engram-lint explain for the list"
-    return f"{quote(rule)} is not a rule", mend
+    advice = did_you_mean(meant) if meant else "Run engram-lint explain for the list"
+    return f"{quote(rule)} is not a rule", advice
 
 
 def unusable_pattern(pattern: str) -> tuple[str, str]:
     return f"{quote(pattern)} is not a usable pattern", f"Use gitignore syntax, with at most {MOST_WILDCARDS} wildcards"
 
 
-def _refuse(place: Place, fault: str, mend: str) -> NoReturn:
+def _refuse(place: Place, fault: str, advice: str) -> NoReturn:
     line, column = place.source.position(place.span.start)
-    raise CannotLintError(f"{shown_path(place.source.path)}:{line}:{column}: {fault}. {mend}")
+    raise CannotLintError(f"{shown_path(place.source.path)}:{line}:{column}: {fault}. {advice}")

@@ -70,15 +70,15 @@ def suppress(
 
 def _fault(entry: _Suppression) -> Diagnostic:
     if entry.rule in RULES:
-        rule, fault, mend = RuleId.UNUSED_SUPPRESSION, f"there is no {entry.rule} finding here", "Remove the comment"
+        rule, fault, advice = RuleId.UNUSED_SUPPRESSION, f"there is no {entry.rule} finding here", "Remove the comment"
     else:
         meant = closest(entry.rule, RULES)
         rule, fault = (
             RuleId.UNKNOWN_SUPPRESSION,
             f"{quote(entry.rule)} is not a rule" if entry.rule else "the comment names no rule",
         )
-        mend = did_you_mean(meant) if meant else "Write ignore[rule-id], with an id from engram-lint explain"
-    defect = Defect(entry.place, fault, "suppresses nothing with it", mend)
+        advice = did_you_mean(meant) if meant else "Write ignore[rule-id], with an id from engram-lint explain"
+    defect = Defect(entry.place, fault, "suppresses nothing with it", advice)
     return Diagnostic(rule, _TOOL, RULES[rule].severity, defect, f"{_TOOL} {defect.effect}")
 
 

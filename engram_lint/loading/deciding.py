@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engram_lint.model import Permission, Profile, Setup, Skill
+from engram_lint.model import Permission, Setup, Skill, Subagent
 from engram_lint.model.decisions import Answer, Decision, Question
 from engram_lint.repository.paths import real
 from engram_lint.syntax.wrappers import near_variants
@@ -20,7 +20,7 @@ class Actor(NamedTuple):
     """Who makes the call. With neither, the main agent."""
 
     skill: Skill | None = None
-    subagent: Profile | None = None
+    subagent: Subagent | None = None
 
 
 def by_rule(rule: Permission) -> Decision:
@@ -32,7 +32,7 @@ def perhaps_by_rule(rule: Permission) -> Decision:
     return Decision(Answer.UNKNOWN, reason, rule.node.part(rule.text))
 
 
-def without_tool(subagent: Profile, tool: str) -> Decision:
+def without_tool(subagent: Subagent, tool: str) -> Decision:
     place = subagent.restriction.key_place if subagent.restriction else None
     return Decision(Answer.DENIED, f"the subagent {quote(subagent.name)} has no {tool} tool", place)
 
@@ -41,7 +41,7 @@ def actor_of(setup: Setup, question: Question) -> Actor:
     """A skill that runs as a subagent is both."""
     if not isinstance(question.actor, Skill):
         return Actor(None, question.actor)
-    subagent = setup.profile_of(question.actor)
+    subagent = setup.subagent_of(question.actor)
     return Actor(question.actor, subagent if subagent and subagent.loaded else None)
 
 

@@ -37,8 +37,8 @@ def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
         checked |= VOID if voids else Checked()
         effect = loss if voids else "never runs these hooks"
         if name == "hooks" and isinstance(member.value, dict):
-            fault, mend = 'the events are inside a "hooks" wrapper that does not belong here', "Remove the wrapper"
-            defect = Defect(member.key_place, fault, effect, mend, fix=edits.remove_wrapper(member))
+            fault, advice = 'the events are inside a "hooks" wrapper that does not belong here', "Remove the wrapper"
+            defect = Defect(member.key_place, fault, effect, advice, fix=edits.remove_wrapper(member))
             loader.record(RuleId.HOOK_WRONG_NESTING, defect, voids=True)
         elif name in facts.inert_events:
             defect = Defect(member.key_place, f"{name} is accepted but never fired", effect, "Use another event")
@@ -47,8 +47,8 @@ def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
             defect = _unknown_event(loader, member, effect, voids)
             if not facts.is_flat and defect.fix and any(entry.get("command") for entry in member.elements()):
                 # The new name alone would not make these hooks run.
-                mend = defect.mend + ' Also wrap each hook as {"hooks": [{"type": "command", "command": ...}]}'
-                defect = defect._replace(mend=mend, fix=None)
+                advice = defect.advice + ' Also wrap each hook as {"hooks": [{"type": "command", "command": ...}]}'
+                defect = defect._replace(advice=advice, fix=None)
             loader.record(RuleId.HOOK_UNKNOWN_EVENT, defect, voids=True)
     return checked
 

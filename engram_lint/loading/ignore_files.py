@@ -32,9 +32,9 @@ def _entries(source: Source) -> list[Entry]:
     return entries
 
 
-def report(loader: Loader, entry: Entry, mend: str, *, is_lost: bool = True) -> None:
+def report(loader: Loader, entry: Entry, advice: str, *, is_lost: bool = True) -> None:
     """`is_lost` is False where other settings keep the host from all these files anyway."""
     fault = f"{posixpath.basename(entry.place.source.path)} protects nothing"
     effect = "never reads it, and can still open the files that it lists" if is_lost else "never reads it"
-    defect = Defect(entry.place, fault, effect, mend, None if is_lost else "note", amount=1)
+    defect = Defect(entry.place, fault, effect, advice, None if is_lost else "note", amount=1)
     loader.record(RuleId.IGNORE_FILE_NOT_READ, defect, voids=True)

@@ -87,7 +87,7 @@ class Loader:
         if self.repository.kind(source.path) in (Kind.DANGLING, Kind.LOOP):
             self.broken_link(source, loss)
             return False
-        defect = Defect(Place(source, problem.span), problem.fault, loss, problem.mend, severity, problem.fix)
+        defect = Defect(Place(source, problem.span), problem.fault, loss, problem.advice, severity, problem.fix)
         if problem.obstacle is Obstacle.LIMIT:
             defect = defect._replace(actor="engram-lint", effect="cannot check it", severity=None)
         self.record(RuleId(problem.obstacle.value), defect, voids=voids and problem.obstacle is not Obstacle.LIMIT)
@@ -99,8 +99,8 @@ class Loader:
         if kind is Kind.LOOP or self.repository.lacks(source.path):
             target = quote(self.repository.link_target(source.path))
             fault = f"this links to {target}, which {'leads back here' if kind is Kind.LOOP else 'does not exist'}"
-            mend = self._link_repair(source.path) or "Repair the link, or remove it"
-            self.record(RuleId.BROKEN_LINK, Defect(Place(source), fault, loss, mend), voids=True)
+            advice = self._link_repair(source.path) or "Repair the link, or remove it"
+            self.record(RuleId.BROKEN_LINK, Defect(Place(source), fault, loss, advice), voids=True)
 
     def _link_repair(self, path: str) -> str | None:
         """The advice for a target that was written from the root, as `ln -s docs/a.md docs/b.md` does."""
@@ -124,12 +124,12 @@ class Loader:
         for violation in validate(node, schema):
             if skip and skip(violation):
                 continue
-            rule, place, fault, mend, fix = describe(violation)
+            rule, place, fault, advice, fix = describe(violation)
             effect = violation.host.get("effect")
             graded = cast("Severity | None", violation.host.get("severity", severity))
             drops = violation.drops if effect else ()
             dropped.add(drops)
-            defect = Defect(place, fault, effect or loss, mend, graded, fix, subject=violation.key or "")
+            defect = Defect(place, fault, effect or loss, advice, graded, fix, subject=violation.key or "")
             entry = node.document.root.get(*drops)
             whole_entry = entry is not None and isinstance(entry.value, dict) and violation.keyword != "not"
             self.record(RuleId(rule), defect, voids=not effect or whole_entry)
@@ -154,13 +154,13 @@ class Loader:
         defect = Defect(again, fault, effect, "Merge the two", severity, related=(Related(first, "first set here"),))
         self.record(RuleId.DUPLICATE_KEY, defect, voids=severity is None)
 
-    def stray(self, path: str, fault: str, mend: str, severity: Severity | None = None, effect: str = "") -> None:
+    def stray(self, path: str, fault: str, advice: str, severity: Severity | None = None, effect: str = "") -> None:
         """Record a file that is evidently meant for the host, where the host does not look."""
         source = self.open(path)
-        defect = Defect(first_line(source), fault, effect or "never reads this file", mend, severity)
+        defect = Defect(first_line(source), fault, effect or "never reads this file", advice, severity)
         self.record(RuleId.FILE_NOT_READ, defect, voids=True)
 
-    def stray_files(self, base: str, names: tuple[str, ...], marker: bytes, what: str, mend: str) -> None:
+    def stray_files(self, base: str, names: tuple[str, ...], marker: bytes, what: str, advice: str) -> None:
         """Record those of the files that exist and hold `marker`, unless the host gets them in another way."""
         for name in names:
             path = f"{base}/{name}"
@@ -175,7 +175,7 @@ class Loader:
             if b"ervers" in source.data and is_passed_as_option(self.repository, project, path):
                 continue
             severity: Severity | None = "note" if adds_nothing(self.setup, source) else None
-            self.stray(path, f"{name} is not a place for {what}", mend, severity)
+            self.stray(path, f"{name} is not a place for {what}", advice, severity)
 
     def _is_beside_the_manifest(self, setting: Node) -> bool:
         folder = posixpath.dirname(setting.source.path)
@@ -195,9 +195,11 @@ class Loader:
             from_above = posixpath.normpath(posixpath.join(posixpath.dirname(base), node.text))
             if folder_name(f"{base}/") == self.host.folder and self.repository.is_file(from_above):
                 meant = posixpath.relpath(from_above, base)
-                defect = defect._replace(mend=f"Write {quote(meant, 90)}", fix=edits.set_value(node, meant, safe=False))
+                defect = defect._replace(
+                    advice=f"Write {quote(meant, 90)}", fix=edits.set_value(node, meant, safe=False)
+                )
             elif self._is_beside_the_manifest(node):
-                defect = defect._replace(mend=f"Move it from beside the manifest to {where}")
+                defect = defect._replace(advice=f"Move it from beside the manifest to {where}")
             self.record(RuleId.MISSING_FILE, defect)
         return path if self.repository.kind(path) in (Kind.FILE, Kind.FOLDER) else None
 

@@ -50,7 +50,7 @@ def is_passed_as_option(repository: Repository, project: str, path: str) -> bool
 def excuse_copies(setup: Setup) -> None:
     """Make a note of each unread Markdown file whose very text the host gets from another."""
     loaded = [skill.source for skill in setup.skills if skill.loaded]
-    loaded += [profile.fields.source for profile in setup.profiles if profile.loaded and profile.fields]
+    loaded += [subagent.fields.source for subagent in setup.subagents if subagent.loaded and subagent.fields]
     loaded += [file.source for file in setup.instructions]
     texts = {_words(source) for source in loaded} - {""}
     sources = set(loaded)

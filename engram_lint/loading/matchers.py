@@ -25,8 +25,8 @@ def judge_matcher(host: Host, event: Event, text: str) -> Matching:
     if event.subject is MatchedOn.NOTHING:
         return Matching("ignored")
     if event.subject is MatchedOn.NO_MATCHER_ALLOWED:
-        mend = 'Write "", and test the input inside the hook'
-        return Matching("dead", "this event takes no matcher", mend, suggestion="", certain=event.verified)
+        advice = 'Write "", and test the input inside the hook'
+        return Matching("dead", "this event takes no matcher", advice, suggestion="", certain=event.verified)
     facts = host.hooks
     is_list = facts.name_list is not None and re.fullmatch(facts.name_list, text) is not None
     if not is_list:
@@ -54,7 +54,7 @@ def _of_all_branches(matchings: list[Matching]) -> Matching:
     if len(suggestions) < len(matchings):
         return first._replace(suggestion=None)
     suggestion = "|".join(dict.fromkeys(suggestions))
-    return first._replace(mend=did_you_mean(suggestion), suggestion=suggestion)
+    return first._replace(advice=did_you_mean(suggestion), suggestion=suggestion)
 
 
 def _advice_for_invalid(text: str, reason: str) -> str:
@@ -69,8 +69,8 @@ def _judge_values(text: str, branches: list[str], values: tuple[str, ...], is_li
     if not is_list and matches_any(text, values) is not False:
         return Matching()
     meant = closest(text, values)
-    mend = did_you_mean(meant) if meant else "Use one of them, or remove the matcher"
-    return Matching("dead", f"the values of this event are {listed(values)}", mend, meant)
+    advice = did_you_mean(meant) if meant else "Use one of them, or remove the matcher"
+    return Matching("dead", f"the values of this event are {listed(values)}", advice, meant)
 
 
 def _judge_tool(host: Host, branch: str, is_list: bool) -> Matching:
@@ -83,8 +83,8 @@ def _judge_tool(host: Host, branch: str, is_list: bool) -> Matching:
     if rule := re.fullmatch(r"(?P<tool>\w+)\\?\((?P<input>.*?)\\?\)", branch):
         if re.fullmatch(r"[\w|]+", rule["input"]) and not tool_slip(rule["tool"], tools.hook_names, tools.hook_by_role):
             return Matching()
-        mend = "Match the tool alone, and test its input in the hook"
-        return Matching("dead", "it is tested against the tool's name alone, not its input", mend)
+        advice = "Match the tool alone, and test its input in the hook"
+        return Matching("dead", "it is tested against the tool's name alone, not its input", advice)
     required = branch if is_list else re.sub(_OPTIONAL_PARTS, "", branch)
     if odd := re.search(_IN_NO_NAME, required):
         return _with_odd_character(host, branch, odd[0][-1])

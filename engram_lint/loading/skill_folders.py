@@ -58,8 +58,8 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
             severity = "note" if is_parked(path[len(root) :]) else depths.deeper
             loader.stray(path, f"the skill is {depth} folders deep", f"Move it to {place}", severity, lost)
     elif name.lower() == "skill.md" or (depth and _has_fields(loader, path)):
-        mend = "Rename it to SKILL.md" if depths.least <= depth <= depths.most else f"Move it to {place}"
-        loader.stray(path, f"the file is called {name}", mend, effect=lost)
+        advice = "Rename it to SKILL.md" if depths.least <= depth <= depths.most else f"Move it to {place}"
+        loader.stray(path, f"the file is called {name}", advice, effect=lost)
     elif repository.kind(path) in (Kind.DANGLING, Kind.LOOP):
         loader.broken_link(loader.open(path), lost)
     elif (
@@ -67,11 +67,11 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
         and _has_fields(loader, path)
         and name.upper() not in ("README.MD", "AGENTS.MD", "CLAUDE.MD")
     ):
-        mend = f"Move it to {place.replace('<name>', name.removesuffix('.md'))}"
+        advice = f"Move it to {place.replace('<name>', name.removesuffix('.md'))}"
         project = posixpath.dirname(posixpath.dirname(root))
         is_runbook = is_pointed_to(loader, posixpath.relpath(path, project), project)
         fault = "a skill must be a SKILL.md in a folder of its own"
-        loader.stray(path, fault, mend, "note" if is_runbook else None, lost)
+        loader.stray(path, fault, advice, "note" if is_runbook else None, lost)
 
 
 def _is_found_elsewhere(loader: Loader, root: str, path: str, depth: int) -> bool:
@@ -97,8 +97,8 @@ def report_misplaced(loader: Loader, home: str, names: tuple[str, ...]) -> None:
         elif name not in names:
             file = f"{path}/SKILL.md" if kind is Kind.FOLDER else path
             if file.endswith("/SKILL.md") and repository.is_file(file) and not loader.has_read(file):
-                mend = f"Move it to {shown}/skills/<name>/SKILL.md"
-                loader.stray(file, f"the skill is outside {shown}/skills", mend, effect="does not find it")
+                advice = f"Move it to {shown}/skills/<name>/SKILL.md"
+                loader.stray(file, f"the skill is outside {shown}/skills", advice, effect="does not find it")
 
 
 def is_parked(path: str) -> bool:

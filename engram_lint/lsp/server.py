@@ -185,7 +185,7 @@ def definition(server: Server, params: types.DefinitionParams) -> list[types.Loc
         for skill in setup.skills:
             if skill.source.path != path or not skill.delegation or skill.delegation.key_place.line != line:
                 continue
-            subagent = setup.profile_of(skill)
+            subagent = setup.subagent_of(skill)
             if subagent and subagent.place:
                 places.append(subagent.place)
     return [server.location(place) for place in dict.fromkeys(places)] or None

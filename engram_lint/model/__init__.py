@@ -8,7 +8,7 @@ from engram_lint.model.rule_ids import RuleId
 from engram_lint.model.scope import Scope
 from engram_lint.model.servers import McpServer
 from engram_lint.model.setup import Setup
-from engram_lint.model.skills import Listing, Profile, Skill
+from engram_lint.model.skills import Listing, Skill, Subagent
 
 __all__ = [
     "VERDICTS",
@@ -20,7 +20,6 @@ __all__ = [
     "Matching",
     "McpServer",
     "Permission",
-    "Profile",
     "Related",
     "RuleId",
     "Scope",
@@ -28,6 +27,7 @@ __all__ = [
     "Severity",
     "Skill",
     "Standing",
+    "Subagent",
     "ToolName",
     "Verdict",
 ]

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from engram_lint.model.skills import Profile, Skill
+from engram_lint.model.skills import Skill, Subagent
 from engram_lint.syntax.document import Place
 
 
@@ -29,7 +29,7 @@ class Question(NamedTuple):
     target: str
     folder: str
     # The skill or subagent that acts. None for the main agent.
-    actor: Skill | Profile | None = None
+    actor: Skill | Subagent | None = None
 
 
 class Decision(NamedTuple):

@@ -15,12 +15,12 @@ class Related(NamedTuple):
 
 
 class Defect(NamedTuple):
-    """A fault in a file, read as `<fault>: <host> <effect>. <mend>`."""
+    """A fault in a file, read as `<fault>: <host> <effect>. <advice>`."""
 
     place: Place
     fault: str
     effect: str
-    mend: str
+    advice: str
     # None leaves it at the rule's severity.
     severity: Severity | None = None
     fix: Fix | None = None

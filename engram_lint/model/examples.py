@@ -58,7 +58,7 @@ class Example(NamedTuple):
     evidence: Evidence
     broken: Tree
     # Files to lay over the broken tree, where None deletes one; or text to replace in its first file.
-    mend: Mapping[str, Content | None] | tuple[str, str]
+    advice: Mapping[str, Content | None] | tuple[str, str]
     # Names the form of the fault, where a rule has several examples for one host.
     form: str = ""
     # What this host does, where the rule's own text does not say.
@@ -72,10 +72,10 @@ class Example(NamedTuple):
 
     @property
     def changes(self) -> Mapping[str, Content | None]:
-        if not isinstance(self.mend, tuple):
-            return self.mend
+        if not isinstance(self.advice, tuple):
+            return self.advice
         path, content = next(iter(self.broken.items()))
-        return {path: text_of(content).replace(*self.mend)}
+        return {path: text_of(content).replace(*self.advice)}
 
     @property
     def mended(self) -> Tree:
@@ -126,7 +126,7 @@ def skill(folder: str, fields: str = "", body: str = "List each licence.", name:
     return {f"{folder}/skills/{name}/SKILL.md": markdown(described, body)}
 
 
-def profile(folder: str, fields: str = "", file: str = "reviewer") -> dict[str, Content]:
+def subagent(folder: str, fields: str = "", file: str = "reviewer") -> dict[str, Content]:
     head = "name: reviewer\ndescription: Reviews a change."
     return {f"{folder}/agents/{file}.md": markdown(f"{head}\n{fields}".strip(), "Report each defect.")}
 

@@ -35,19 +35,19 @@ class SkillFacts(NamedTuple):
     tool_list_effect: str = "only skips prompts"
     # Where a skill denies tools, if it can.
     deny_path: tuple[str, ...] = ()
-    # The mend for a skill that cannot be restricted by denying tools.
+    # The advice for a skill that cannot be restricted by denying tools.
     confinement: str = ""
     # How to make a subagent read-only when it has no list of tools; None if nothing can.
     read_only_advice: str | None = "List the tools that it needs in tools"
     # A subagent's key for the tools that it must not have, if there is one.
     subagent_deny_key: str = ""
     # What becomes of a skill whose `agent` names no profile.
-    unknown_profile_effect: str = ""
-    # The effect and mend of `agent` beside a field that contradicts it.
+    unknown_subagent_effect: str = ""
+    # The effect and advice of `agent` beside a field that contradicts it.
     agent_conflict: tuple[str, str, str] = ("", "", "")
     # What becomes of two skills, or two profiles, with one name; empty if nothing is lost.
     skill_clash_effect: str = ""
-    profile_clash_effect: str = ""
+    subagent_clash_effect: str = ""
     # Whether a plugin's command takes the name from the plugin's skill. Otherwise the one that is found first keeps it.
     plugin_commands_win: bool = False
     # Whether skills of different folders on one path clash too, or the nearer one simply wins.
@@ -159,7 +159,7 @@ class Unexpanded(NamedTuple):
     keys: tuple[str, ...]
     pattern: str
     # It may refer to the pattern's groups.
-    mend: str
+    advice: str
     expanded_in_plugins: bool = False
 
 
@@ -171,7 +171,7 @@ class McpFacts(NamedTuple):
     # How a call is approved where the server's settings do not say.
     default_approval: str = "by the permission rules"
     # How to keep a credential out of the file.
-    credential_mend: str = ""
+    credential_advice: str = ""
     # Whether `command` is known to be spawned without a shell.
     spawns_directly: bool = False
     # Whether a server's cwd has no effect, or none that a source shows.

@@ -15,7 +15,7 @@ class Matching(NamedTuple):
     # "foreign" is dead here, and meant for another host that runs this file's hooks too.
     state: Literal["fires", "ignored", "invalid", "dead", "foreign"] = "fires"
     reason: str = ""
-    mend: str = ""
+    advice: str = ""
     suggestion: str | None = None
     certain: bool = True
 

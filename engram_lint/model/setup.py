@@ -15,7 +15,7 @@ from engram_lint.model.permissions import Mode, Permission, PolicyFile, ToolName
 from engram_lint.model.rule_ids import RuleId
 from engram_lint.model.scope import Scope
 from engram_lint.model.servers import McpServer
-from engram_lint.model.skills import Listing, Profile, Skill
+from engram_lint.model.skills import Listing, Skill, Subagent
 from engram_lint.repository import Repository, Source, is_within
 from engram_lint.syntax.document import Node
 
@@ -45,7 +45,7 @@ class Setup:
     unloaded: list[Defect] = field(default_factory=list)
     skills: list[Skill] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
-    profiles: list[Profile] = field(default_factory=list)
+    subagents: list[Subagent] = field(default_factory=list)
     permissions: list[Permission] = field(default_factory=list)
     # The settings files that apply, weakest first.
     settings: list[SettingsFile] = field(default_factory=list)
@@ -89,30 +89,30 @@ class Setup:
     def meaning_of(self, hook: Hook) -> Moment:
         return self.host.hooks.events[hook.event].meaning
 
-    def profiles_for(self, scope: Scope) -> Iterable[Profile]:
-        return (profile for profile in self.profiles if profile.scope is None or profile.scope.meets(scope))
+    def subagents_for(self, scope: Scope) -> Iterable[Subagent]:
+        return (subagent for subagent in self.subagents if subagent.scope is None or subagent.scope.meets(scope))
 
-    def profile_of(self, skill: Skill) -> Profile | None:
+    def subagent_of(self, skill: Skill) -> Subagent | None:
         """The profile that a skill names. A custom one replaces a built-in, and a project's replaces the user's."""
-        if skill.profile is None:
+        if skill.subagent is None:
             return None
-        namesakes = self._profiles_by_name.get(skill.profile, ())
-        visible = [profile for profile in namesakes if profile.scope is None or profile.scope.meets(skill.scope)]
+        namesakes = self._subagents_by_name.get(skill.subagent, ())
+        visible = [subagent for subagent in namesakes if subagent.scope is None or subagent.scope.meets(skill.scope)]
         return max(visible, key=_precedence, default=None)
 
     @cached_property
-    def _profiles_by_name(self) -> dict[str, list[Profile]]:
+    def _subagents_by_name(self) -> dict[str, list[Subagent]]:
         """Built at the first question, so `profile_of` is for after loading."""
         by_name = defaultdict(list)
-        for profile in self.profiles:
-            by_name[profile.name].append(profile)
+        for subagent in self.subagents:
+            by_name[subagent.name].append(subagent)
         return by_name
 
 
-def _precedence(profile: Profile) -> tuple[bool, bool, bool]:
-    is_custom = profile.scope is not None
-    is_the_projects = profile.scope is not None and profile.scope.level != "user"
-    return profile.loaded, is_custom, is_the_projects
+def _precedence(subagent: Subagent) -> tuple[bool, bool, bool]:
+    is_custom = subagent.scope is not None
+    is_the_projects = subagent.scope is not None and subagent.scope.level != "user"
+    return subagent.loaded, is_custom, is_the_projects
 
 
 Check = Callable[[Setup], Iterable[Defect]]

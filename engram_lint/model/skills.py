@@ -33,7 +33,7 @@ class Skill:
     # The field that takes either away.
     invocation: Node | None = None
     # The profile that it runs under, or None inline, and the field that decides so.
-    profile: str | None = None
+    subagent: str | None = None
     delegation: Node | None = None
     # An `agent` field that another field contradicts.
     conflict: Node | None = None
@@ -58,7 +58,7 @@ class Skill:
 
 
 @dataclass(eq=False, repr=False)
-class Profile:
+class Subagent:
     """A subagent that a skill or the model can start."""
 
     name: str
@@ -101,7 +101,7 @@ class Listing(NamedTuple):
     budget: int
     unit: str
     effect: str
-    mend: str
+    advice: str
     # The longest description kept, and whether descriptions are certain to be listed at all.
     description_limit: int
     described: bool = True

@@ -56,33 +56,33 @@ def _sections(view: View, terminal: Terminal, fold: bool) -> dict[str, list[str]
         "Hooks": rows(map(_hook, view["hooks"])),
         "MCP servers": rows(map(_server, view["mcp_servers"])),
         "Instructions": rows(_instructions(view["instruction_files"])),
-        "Subagents": rows(_profiles(view["profiles"], fold)),
+        "Subagents": rows(_subagents(view["profiles"], fold)),
         "Skills": skill_listing.lines(view["skills"], terminal, fold=fold),
         "Found, but not loaded": list(_losses(view["not_loaded"], terminal)),
     }
 
 
-def _profiles(profiles: list[View], fold: bool) -> Iterator[Row]:
+def _subagents(subagents: list[View], fold: bool) -> Iterator[Row]:
     unrestricted = []
-    for profile in profiles:
-        if fold and len(profiles) > 1 and profile["tools"] is None and not profile["without"]:
-            unrestricted.append(profile["name"])
+    for subagent in subagents:
+        if fold and len(subagents) > 1 and subagent["tools"] is None and not subagent["without"]:
+            unrestricted.append(subagent["name"])
         else:
-            yield _profile(profile)
+            yield _subagent(subagent)
     if unrestricted:
         yield Row("with every tool", ", ".join(unrestricted))
 
 
-def _profile(profile: View) -> Row:
-    if profile["tools"] is not None:
-        text = ", ".join(profile["tools"]) or "no tools"
-    elif profile["without"]:
-        text = f"every tool but {', '.join(profile['without'])}"
+def _subagent(subagent: View) -> Row:
+    if subagent["tools"] is not None:
+        text = ", ".join(subagent["tools"]) or "no tools"
+    elif subagent["without"]:
+        text = f"every tool but {', '.join(subagent['without'])}"
     else:
         text = "every tool"
-    if profile["model"]:
-        text += f"; on {profile['model']}"
-    return Row(profile["name"], text, where(profile["at"]))
+    if subagent["model"]:
+        text += f"; on {subagent['model']}"
+    return Row(subagent["name"], text, where(subagent["at"]))
 
 
 def _hook(hook: View) -> Row:

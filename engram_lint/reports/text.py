@@ -41,7 +41,7 @@ def _grouped(diagnostics: list[Diagnostic]) -> list[list[Diagnostic]]:
     groups: defaultdict[_Kind | Diagnostic, list[Diagnostic]] = defaultdict(list)
     for diagnostic in diagnostics:
         if diagnostic.severity == "note":
-            groups[_Kind(diagnostic.rule, diagnostic.outcome, diagnostic.defect.mend)].append(diagnostic)
+            groups[_Kind(diagnostic.rule, diagnostic.outcome, diagnostic.defect.advice)].append(diagnostic)
         else:
             groups[diagnostic].append(diagnostic)
     return list(groups.values())
@@ -65,7 +65,7 @@ def _block(diagnostic: Diagnostic, repeats: list[Diagnostic], terminal: Terminal
         underline = paint("^" * max(cells(marked), 1), "bold", _COLOURS[finding.severity])
         lines.append(f"{paint(f'{number} |', 'dim')} {before}{marked}{after}")
         lines.append(f"{paint(f'{gutter} |', 'dim')} {' ' * cells(before)}{underline}")
-    lines += [paint(line, "green") for line in terminal.wrap(diagnostic.mend, f"{gutter} = ")]
+    lines += [paint(line, "green") for line in terminal.wrap(diagnostic.advice, f"{gutter} = ")]
     remarks = [f"{safe_path(place.path)}:{place.line} ({place.message})" for place in finding.related[:_MOST_PLACES]]
     remarks += [_repeat(repeat, diagnostic) for repeat in repeats[:_MOST_PLACES]]
     if len(repeats) > _MOST_PLACES:

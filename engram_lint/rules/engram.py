@@ -176,13 +176,13 @@ def unknown_host(setup: Setup) -> Iterator[Defect]:
             )
         elif given[1].lower() not in (*engram.HOOK_HOSTS, *engram.HOOK_HOST_ALIASES):
             meant = setup.host.id if setup.host.id in engram.HOOK_HOSTS else closest(given[1], engram.HOOK_HOSTS)
-            mend = did_you_mean(meant) if meant else f"Use {listed(engram.HOOK_HOSTS, 'or')}"
+            advice = did_you_mean(meant) if meant else f"Use {listed(engram.HOOK_HOSTS, 'or')}"
             fix = edits.replace_part(command, given[0], f"--host {meant}", safe=False) if meant else None
             yield Defect(
                 command.part(given[0]),
                 f"{quote(given[1])} is not a host of Engram's",
                 effect,
-                mend,
+                advice,
                 fix=fix,
                 actor=_ACTOR,
             )

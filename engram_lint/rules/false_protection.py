@@ -58,5 +58,5 @@ def _not_expanded(variable: Node, reference: re.Match[str]) -> Defect:
     if variable.key == "PATH" and name == "PATH":
         effect = "does not expand it, so this text replaces the search path and commands such as git are not found"
         return Defect(place, fault, effect, "Remove it, and extend PATH in the shell that starts the agent", "error")
-    mend = "Write the value itself, or remove it and export the variable in the shell that starts the agent"
-    return Defect(place, fault, "sets the variable to that very text", mend)
+    advice = "Write the value itself, or remove it and export the variable in the shell that starts the agent"
+    return Defect(place, fault, "sets the variable to that very text", advice)

@@ -62,8 +62,8 @@ def cut_short(setup: Setup) -> Iterator[Defect]:
         if dashes := document.early_end:
             fault = '"---" inside a value ends the frontmatter'
             effect = "loses the rest of the value and every later key"
-            mend = "Write it without three dashes in a row"
-            yield Defect(Place(document.source, dashes), fault, effect, mend, "error")
+            advice = "Write it without three dashes in a row"
+            yield Defect(Place(document.source, dashes), fault, effect, advice, "error")
         elif re.search(r"\s#|:\s+[!&]", Place(document.source, document.block).text):
             for key in ("description", "when_to_use"):
                 node = document.root.get(key)
@@ -75,9 +75,9 @@ def _loaded_frontmatter(setup: Setup) -> Iterator[Frontmatter]:
     for skill in setup.skills:
         if skill.loaded:
             yield skill.frontmatter
-    for profile in setup.profiles:
-        if profile.loaded and profile.fields and isinstance(profile.fields.document, Frontmatter):
-            yield profile.fields.document
+    for subagent in setup.subagents:
+        if subagent.loaded and subagent.fields and isinstance(subagent.fields.document, Frontmatter):
+            yield subagent.fields.document
 
 
 def _lost_text(node: Node) -> Defect | None:
@@ -97,8 +97,8 @@ def _lost_text(node: Node) -> Defect | None:
     if marker and not node.text.startswith(marker[0]) and f"*{marker[0][1:]}" not in source.text:
         fault = f"{quote(marker[0])} starts the {node.key}, so YAML takes it for syntax"
         place = Place(source, Span(span.start, span.start + marker.end()), node.path)
-        mend = f"Put the value {how_to_quote(meant)}"
-        return Defect(place, fault, "loses that word", mend, fix=fix._replace(safe=not comment))
+        advice = f"Put the value {how_to_quote(meant)}"
+        return Defect(place, fault, "loses that word", advice, fix=fix._replace(safe=not comment))
     if comment and _reads_on(written, comment[1]):
         fault = f"{quote(comment[1], 40)} is a YAML comment"
         place = Place(source, Span(span.end + comment.start(1), end), node.path)

@@ -124,10 +124,10 @@ def script_relative(setup: Setup) -> Iterator[Defect]:
         if origin is not script.word:
             relative, written = f"cd {relative}", f"cd {written}"
             fault = f"{quote(relative)} starts from the current folder"
-        mend, fix = f"Write {written}", replacement(node_with(hook, command, relative), relative, written)
+        advice, fix = f"Write {written}", replacement(node_with(hook, command, relative), relative, written)
         if origin is script.word and command.text.count(relative) > 1:
-            mend += " in each place"
-        defect = Defect(command.part(script.word.written), fault, _effect_of_relative(setup, hook), mend, fix=fix)
+            advice += " in each place"
+        defect = Defect(command.part(script.word.written), fault, _effect_of_relative(setup, hook), advice, fix=fix)
         is_lost = setup.host.hooks.relative_path_effect and not _is_kept_in_root(setup, hook)
         yield defect if is_lost else defect._replace(severity="note")
 
@@ -187,22 +187,22 @@ def script_not_runnable(setup: Setup) -> Iterator[Defect]:
         place, related = command.part(posixpath.basename(path)), (Related(first_line(source), "the script"),)
         if not repository.is_executable(path):
             fault = f"{_shown(setup, script)} is not executable"
-            mend = "Run chmod +x on it, then git add --chmod=+x, and commit that"
-            defect = Defect(place, fault, _effect_of_failure(setup, hook, _NOT_EXECUTABLE), mend, related=related)
+            advice = "Run chmod +x on it, then git add --chmod=+x, and commit that"
+            defect = Defect(place, fault, _effect_of_failure(setup, hook, _NOT_EXECUTABLE), advice, related=related)
             if hook.needs_execute_bit_in and script.word.literal and command.text.startswith(script.word.written):
                 defect = defect._replace(actor=hook.needs_execute_bit_in, effect="cannot run it", severity="note")
             yield defect
         elif re.match(rb"#![^\n]*\r\n", source.data):
             fault = f"the #! line of {_shown(setup, script)} ends in CRLF"
-            mend = "Save it with LF line ends, and give it eol=lf in .gitattributes"
-            yield Defect(place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), mend, related=related)
+            advice = "Save it with LF line ends, and give it eol=lf in .gitattributes"
+            yield Defect(place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice, related=related)
     for hook, command in hook_commands(setup):
         if hook.direct and re.match(r"[\w.-]+ \S", command.text):
             fault = f"with args, {quote(command.text)} is taken as one program's name"
-            mend = "Move its arguments into args, without shell quotes"
+            advice = "Move its arguments into args, without shell quotes"
             if not hook.arguments:
-                mend = "Remove the empty args, so that a shell reads the command"
-            yield Defect(command.place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), mend)
+                advice = "Remove the empty args, so that a shell reads the command"
+            yield Defect(command.place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice)
 
 
 subject.rule(RuleId.HOOK_VARIABLE_UNSET, "error")(hook_variables.variable_unset)

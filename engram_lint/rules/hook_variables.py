@@ -47,8 +47,8 @@ def variable_unset(setup: Setup) -> Iterator[Defect]:
             yield from _empty_variables(setup, hook, command, hook in reading_stdin)
         if placeholder := _PLACEHOLDER.search(command.text):
             fault = f"hooks have no placeholder {placeholder[0]}"
-            mend = event_protocol_of(setup, hook).how_to_read
-            yield Defect(command.part(placeholder[0]), fault, "passes it on as it is", mend)
+            advice = event_protocol_of(setup, hook).how_to_read
+            yield Defect(command.part(placeholder[0]), fault, "passes it on as it is", advice)
         if hook.arguments is not None and not any(node.text in ("-c", "-lc") for node in hook.arguments):
             for node in (command, *hook.arguments):
                 yield from _shell_syntax_without_shell(setup, hook, node)
@@ -67,10 +67,10 @@ def _empty_variables(setup: Setup, hook: Hook, command: Node, reads_stdin: bool)
                 defect = Defect(place, fault, "has no value for it, so the hook fails", "")
                 yield _with_right_root(setup, hook, command, use, defect)
         elif INPUT_VARIABLE.fullmatch(name) or name == "ARGUMENTS":
-            mend = event_protocol_of(setup, hook).how_to_read
-            defect = Defect(place, f"${name} is not set in a hook", "leaves it empty", mend)
+            advice = event_protocol_of(setup, hook).how_to_read
+            defect = Defect(place, f"${name} is not set in a hook", "leaves it empty", advice)
             if reads_stdin:
-                defect = defect._replace(mend="Remove it: the script reads standard input", severity="note")
+                defect = defect._replace(advice="Remove it: the script reads standard input", severity="note")
             yield defect
 
 
@@ -92,12 +92,12 @@ def _with_right_root(setup: Setup, hook: Hook, command: Node, use: Expansion, de
     """Add the advice for a variable that stands for a folder: the same folder, spelled in a way that works."""
     root, folder = root_for(setup, hook), _folder_meant(setup, hook, use)
     if hook.scope.level == "plugin" and "PROJECT" in use.written:
-        return defect._replace(mend=f"Replace it with {_project_root(setup, hook, use)}")
+        return defect._replace(advice=f"Replace it with {_project_root(setup, hook, use)}")
     if root is None or folder is None:
-        return defect._replace(mend="Write the folder's path in its place")
+        return defect._replace(advice="Write the folder's path in its place")
     written = spelled(root, folder, has_shell=not hook.direct, in_quotes=use.is_quoted)
     node = next(node for node in (command, *(hook.arguments or [])) if use.written in node.text)
-    return defect._replace(mend=f"Replace it with {written}", fix=replacement(node, use.written, written))
+    return defect._replace(advice=f"Replace it with {written}", fix=replacement(node, use.written, written))
 
 
 def _project_root(setup: Setup, hook: Hook, use: Expansion) -> str:
@@ -134,9 +134,9 @@ def _shell_syntax_without_shell(setup: Setup, hook: Hook, node: Node) -> Iterato
         name = facts.project_variables[0]
     if name and name.startswith(tuple(variable.partition("_")[0] for variable in facts.project_variables)):
         written = f"${{{name}}}" + "".join(map(str, rest))
-        yield defect._replace(mend=f"Write {written}", fix=replacement(node, node.text, written))
+        yield defect._replace(advice=f"Write {written}", fix=replacement(node, node.text, written))
     elif node is hook.command or (hook.arguments and node is hook.arguments[0]):
-        yield defect._replace(mend="Put the whole command line in command, and remove args")
+        yield defect._replace(advice="Put the whole command line in command, and remove args")
 
 
 def root_unquoted(setup: Setup) -> Iterator[Defect]:

@@ -67,7 +67,7 @@ def matcher_invalid(setup: Setup) -> Iterator[Defect]:
     """
     for hook, matcher in _matchers(setup, "invalid"):
         fault = f"{quote(matcher.text)} is not a regular expression ({hook.matching.reason})"
-        defect = Defect(matcher.place, fault, "never runs these hooks", hook.matching.mend)
+        defect = Defect(matcher.place, fault, "never runs these hooks", hook.matching.advice)
         yield defect if hook.matching.certain else defect._replace(severity="note")
 
 
@@ -85,7 +85,7 @@ def matcher_dead(setup: Setup) -> Iterator[Defect]:
         if matching.suggestion is not None:
             fix = edits.set_value(matcher, matching.suggestion, safe=False)
         fault = f"{quote(matcher.text or 'the matcher')} never matches ({matching.reason})"
-        defect = Defect(matcher.place, fault, "never runs these hooks", matching.mend, fix=fix)
+        defect = Defect(matcher.place, fault, "never runs these hooks", matching.advice, fix=fix)
         yield defect if matching.certain else defect._replace(effect="may never run these hooks", severity="note")
 
 
@@ -96,8 +96,8 @@ def matcher_ignored(setup: Setup) -> Iterator[Defect]:
     Events such as UserPromptSubmit and Stop have nothing to match, so the hook runs every time.
     """
     for hook, matcher in _matchers(setup, "ignored"):
-        fault, mend = f"{hook.event} takes no matcher", "Remove it, and test the input inside the hook"
-        yield Defect(matcher.place, fault, "ignores it and runs these hooks every time", mend)
+        fault, advice = f"{hook.event} takes no matcher", "Remove it, and test the input inside the hook"
+        yield Defect(matcher.place, fault, "ignores it and runs these hooks every time", advice)
 
 
 @subject.rule(RuleId.TIMEOUT_UNIT, "warning")

@@ -105,13 +105,13 @@ def _hidden_by(source: Source, hider: Source) -> Defect | None:
     if posixpath.dirname(source.path) in (hiders_folder, hiders_folder.removesuffix("/.claude")):
         return _not_imported(hider, related)
     fault = f"there is a {name} at the root and none in this folder"
-    mend = "Add a CLAUDE.md here that holds @AGENTS.md"
-    return Defect(first_line(source), fault, "does not read this file", mend, "note")
+    advice = "Add a CLAUDE.md here that holds @AGENTS.md"
+    return Defect(first_line(source), fault, "does not read this file", advice, "note")
 
 
-def _side_by_side(hider: Source, mend: str, related: tuple[Related, ...]) -> Defect:
+def _side_by_side(hider: Source, advice: str, related: tuple[Related, ...]) -> Defect:
     fault = f"{posixpath.basename(hider.path)} is beside AGENTS.md"
-    return Defect(first_line(hider), fault, "reads only this one", mend, "note", related=related)
+    return Defect(first_line(hider), fault, "reads only this one", advice, "note", related=related)
 
 
 _DEFERS = lazy.pattern(
@@ -191,8 +191,8 @@ def import_not_loaded(setup: Setup) -> Iterator[Defect]:
                 and markdown.is_prose(source, line.start())
             ):
                 fault, effect = f"{quote(line[0])} is Claude Code's import syntax", "passes it on as plain text"
-                mend = "Copy the text in, or tell the agent to read the file"
-                yield Defect(Place(source, Span(*line.span())), fault, effect, mend, None if setup.in_use else "note")
+                advice = "Copy the text in, or tell the agent to read the file"
+                yield Defect(Place(source, Span(*line.span())), fault, effect, advice, None if setup.in_use else "note")
 
 
 subject.recorded(

@@ -83,7 +83,7 @@ def _missing_bundled_file(repository: Repository, folder: str, reference: Refere
         meant = as_skill
     defect = _defect(reference, meant)
     if meant is None and re.fullmatch(r"\.\./[^/]+/SKILL\.md", reference.path):
-        return defect._replace(mend="Add that skill, or remove the link")
+        return defect._replace(advice="Add that skill, or remove the link")
     return defect
 
 

@@ -101,7 +101,7 @@ def _first_unexpanded(node: Node, key: str, forms: list[Unexpanded]) -> Defect |
             # A default may be a credential.
             shown = re.sub(r"(?<=[-=])[^$}]+(?=\})", "...", match[0])
             fault = f"{key} holds {quote(shown)}"
-            return Defect(node.part(match[0]), fault, "passes it on as it is", match.expand(form.mend))
+            return Defect(node.part(match[0]), fault, "passes it on as it is", match.expand(form.advice))
     return None
 
 
@@ -116,13 +116,13 @@ def path_on_one_machine(setup: Setup) -> Iterator[Defect]:
         found = machine_path(server, uses_cwd=not setup.host.mcp.ignores_cwd)
         if not found or not _is_shared(setup, server):
             continue
-        mend, fix = "Use a path that everyone has, or move the server to your own settings", None
+        advice, fix = "Use a path that everyone has, or move the server to your own settings", None
         # A plugin's server does not start in the plugin's folder.
         if server.scope.level == "project" and (meant := same_file_in(setup.repository, server.scope.base, found.path)):
-            mend = f"Write {quote(meant, 100)}"
+            advice = f"Write {quote(meant, 100)}"
             fix = edits.set_value(found.node, found.node.text.replace(found.path, meant), safe=False)
         fault = f"{found.node.key} has a path in {quote(found.start)}, which exists on one machine only"
-        yield Defect(found.node.place, fault, "gives the same path to the server on every machine", mend, fix=fix)
+        yield Defect(found.node.place, fault, "gives the same path to the server on every machine", advice, fix=fix)
 
 
 @subject.rule(RuleId.MCP_UNKNOWN_SERVER, "warning", own_files_only=True)
@@ -206,12 +206,14 @@ def literal_credential(setup: Setup) -> Iterator[Defect]:
     Everyone who can read the repository can use it. Only tokens of well-known shapes are reported, never in an ignored
     or user-level file, and the value is never printed.
     """
-    effect, mend = "uses it for everyone with a checkout", f"Revoke it, and {setup.host.mcp.credential_mend}"
+    effect, advice = "uses it for everyone with a checkout", f"Revoke it, and {setup.host.mcp.credential_advice}"
     for server in setup.servers:
         for node in server.node.strings():
             for kind, token in secrets.credentials_in(node.text):
                 if _is_shared(setup, server):
-                    yield Defect(node.part(token), f"this is {kind}, in a committed file", effect, mend, subject=token)
+                    yield Defect(
+                        node.part(token), f"this is {kind}, in a committed file", effect, advice, subject=token
+                    )
 
 
 def _is_shared(setup: Setup, server: McpServer) -> bool:

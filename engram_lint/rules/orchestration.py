@@ -43,9 +43,9 @@ def _failure_of(call: Call) -> Defect | None:
     fault = f"only the user may invoke /{call.name}"
     field = target.invocation
     change = f"add model to its {field.key}" if isinstance(field.value, list) else f"remove its {field.key}"
-    mend = f"Have the agent ask the user to run it, or {change} if the agent may run it unasked"
+    advice = f"Have the agent ask the user to run it, or {change} if the agent may run it unasked"
     related = (Related(field.key_place, "set here"),)
-    return Defect(call.place, fault, "does not let the agent invoke it", mend, related=related)
+    return Defect(call.place, fault, "does not let the agent invoke it", advice, related=related)
 
 
 subject.recorded(

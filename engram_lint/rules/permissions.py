@@ -45,10 +45,10 @@ def unknown_tool(setup: Setup) -> Iterator[Defect]:
             fault = f"{quote(name)} is not known to be valid in this list"
             yield Defect(place, fault, "may drop it", "Check it against the release that you use", "note")
             continue
-        mend = did_you_mean(slip.meant) if slip.meant else f"Its tools include {listed(facts.shown)}"
+        advice = did_you_mean(slip.meant) if slip.meant else f"Its tools include {listed(facts.shown)}"
         lost = entry.certain and not _is_harmless(setup, entry, slip.meant)
         fix = edits.replace_part(entry.node, name, slip.meant, safe=False) if slip.meant and lost else None
-        yield Defect(place, fault, _LOSS[entry.use], mend, None if lost else "note", fix)
+        yield Defect(place, fault, _LOSS[entry.use], advice, None if lost else "note", fix)
 
 
 def _mcp_tool_meant(setup: Setup, name: str) -> str | None:
@@ -164,8 +164,8 @@ def _overridden(setup: Setup, allow: Permission, blocker: Permission) -> Defect:
     fault = f"the {blocker.verdict} rule {quote(blocker.text)}{where} covers {quote(allow.text)}"
     effect = "blocks it" if blocker.verdict == "deny" else "asks every time"
     related = (Related(blocker.node.part(blocker.text), "this rule wins"),)
-    mend = f"Narrow the {blocker.verdict} rule, or remove the allow"
-    return Defect(allow.node.part(allow.text), fault, effect, mend, related=related)
+    advice = f"Narrow the {blocker.verdict} rule, or remove the allow"
+    return Defect(allow.node.part(allow.text), fault, effect, advice, related=related)
 
 
 class _Coverage(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engram_lint.analysis.clashes import clashes_in
-from engram_lint.model import Defect, Profile, Related, RuleId, Setup, Severity, Skill
+from engram_lint.model import Defect, Related, RuleId, Setup, Severity, Skill, Subagent
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax.document import first_line
 from engram_lint.text.wording import counted, quote
@@ -24,12 +24,12 @@ def not_invocable(setup: Setup) -> Iterator[Defect]:
         if node is None or not skill.loaded or skill.by_user or skill.by_model:
             continue
         if node.key == "products":
-            mend = "Add it, if it should"
-            yield Defect(node.key_place, "products leaves out codex", "does not offer the skill", mend, "note")
+            advice = "Add it, if it should"
+            yield Defect(node.key_place, "products leaves out codex", "does not offer the skill", advice, "note")
         elif isinstance(node.value, list):
             fault = f"{node.key} holds neither user nor model"
-            mend = "Write [user, model], and put phrases in the description"
-            yield Defect(node.key_place, fault, "lets nobody invoke the skill", mend)
+            advice = "Write [user, model], and put phrases in the description"
+            yield Defect(node.key_place, fault, "lets nobody invoke the skill", advice)
         else:
             fault = f"{node.key} is set, and user-invocable is not true"
             yield Defect(node.key_place, fault, "lets nobody invoke the skill", "Remove one of the two")
@@ -92,7 +92,7 @@ def _prompt_lines(skill: Skill) -> set[str]:
     return {line for line in lines if line and not (line.startswith("<!--") and line.endswith("-->"))}
 
 
-def _only_forwards(loser: Skill | Profile) -> bool:
+def _only_forwards(loser: Skill | Subagent) -> bool:
     """Whether it is a command that sends the agent to the skill of its name, which then runs anyway."""
     if not isinstance(loser, Skill) or not loser.is_command:
         return False
@@ -141,4 +141,4 @@ def listing_too_large(setup: Setup) -> Iterator[Defect]:
         place = description.key_place if description else first_line(longest.source)
         skills = counted(len(listing.costs), "skill")
         fault = f"listing {skills} takes {total:,} {listing.unit} of a budget of {listing.budget:,}"
-        yield Defect(place, fault, listing.effect, listing.mend, None if listing.described else "note", amount=total)
+        yield Defect(place, fault, listing.effect, listing.advice, None if listing.described else "note", amount=total)

@@ -12,7 +12,7 @@ from engram_lint.analysis.restrictions import (
     unenforced_claim,
 )
 from engram_lint.analysis.subagent_claims import BrokenClaim, broken_claims
-from engram_lint.model import Defect, Profile, Related, RuleId, Setup, Skill
+from engram_lint.model import Defect, Related, RuleId, Setup, Skill, Subagent
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, Place
@@ -55,13 +55,13 @@ def _empty_list_defect(setup: Setup, skill: Skill, tool_list: Node, remaining: l
     defect = _defect(setup, skill, tool_list.key_place, fault, remaining)
     if facts.deny_path:
         return defect
-    return defect._replace(mend="Remove it: no field of a skill takes tools away")
+    return defect._replace(advice="Remove it: no field of a skill takes tools away")
 
 
 def _claim_defect(setup: Setup, skill: Skill, found: UnenforcedClaim) -> Defect:
     claim, setting = found.claim, tool_setting(setup, skill)
     if not skill.permissions_apply:
-        reason = f"the skill runs with the tools of the subagent {skill.profile}"
+        reason = f"the skill runs with the tools of the subagent {skill.subagent}"
     elif setting and setting.key == "allowed-tools":
         reason = f"allowed-tools {setup.host.skills.tool_list_effect}"
     else:
@@ -84,11 +84,11 @@ def _defect(setup: Setup, skill: Skill, place: Place, fault: str, tools: list[st
     # A second list under the usual spelling would replace one under this spelling.
     if facts.subagent_deny_key and skill.fields.get(facts.subagent_deny_key) and not skill.fields.get(*deny_path):
         deny_path = (facts.subagent_deny_key,)
-    mend = f"Add {_pronoun(tools)} to {'.'.join(deny_path)}"
+    advice = f"Add {_pronoun(tools)} to {'.'.join(deny_path)}"
     shell = [tool for tool in tools if tool in setup.host.tools.shell]
     if shell and _SHOWS_A_COMMAND.search(skill.source.text, skill.frontmatter.body_start):
-        mend += f". If it must run commands, allow just those, and do not deny {listed(shell, 'or')}"
-    return Defect(place, fault, effect, mend, fix=edits.extend_list(skill.fields, deny_path, tools))
+        advice += f". If it must run commands, allow just those, and do not deny {listed(shell, 'or')}"
+    return Defect(place, fault, effect, advice, fix=edits.extend_list(skill.fields, deny_path, tools))
 
 
 def _quoted(claim: Claim) -> str:
@@ -114,32 +114,32 @@ def subagent_not_read_only(setup: Setup) -> Iterator[Defect]:
     rule stops. These are notes: a writing tool that is there for the subagent's own report; a mere account of its
     habits, such as "never modifies code"; and a claim in Codex, where no field of a subagent takes editing away.
     """
-    for profile, broken in broken_claims(setup).items():
-        yield _subagent_defect(setup, profile, broken)
+    for subagent, broken in broken_claims(setup).items():
+        yield _subagent_defect(setup, subagent, broken)
 
 
-def _subagent_defect(setup: Setup, profile: Profile, broken: BrokenClaim) -> Defect:
-    facts, tools, restriction = setup.host.skills, broken.remaining, profile.restriction
+def _subagent_defect(setup: Setup, subagent: Subagent, broken: BrokenClaim) -> Defect:
+    facts, tools, restriction = setup.host.skills, broken.remaining, subagent.restriction
     deny_key, fix = facts.subagent_deny_key, None
-    is_listed = restriction is not None and profile.tools is not None
-    if profile.edit_grant:
-        reason, mend = f"{profile.edit_grant.key} adds tools for writing", f"Remove {profile.edit_grant.key}"
+    is_listed = restriction is not None and subagent.tools is not None
+    if subagent.edit_grant:
+        reason, advice = f"{subagent.edit_grant.key} adds tools for writing", f"Remove {subagent.edit_grant.key}"
     elif restriction and is_listed:
-        reason, mend = f"{restriction.key} lets it edit", f"Remove {_pronoun(tools)} from {restriction.key}"
-    elif deny_key and profile.fields:
-        reason, mend = "nothing limits it to reading", f"Add {_pronoun(tools)} to {deny_key}"
-        fix = edits.extend_list(profile.fields, (deny_key,), tools)
+        reason, advice = f"{restriction.key} lets it edit", f"Remove {_pronoun(tools)} from {restriction.key}"
+    elif deny_key and subagent.fields:
+        reason, advice = "nothing limits it to reading", f"Add {_pronoun(tools)} to {deny_key}"
+        fix = edits.extend_list(subagent.fields, (deny_key,), tools)
     else:
-        reason, mend = "nothing limits it to reading", facts.read_only_advice or "Start the whole session read-only"
+        reason, advice = "nothing limits it to reading", facts.read_only_advice or "Start the whole session read-only"
     if is_listed:
-        mend += ", or reword the claim"
-    cause = profile.edit_grant or restriction
+        advice += ", or reword the claim"
+    cause = subagent.edit_grant or restriction
     is_minor = not broken.is_evident or facts.read_only_advice is None
     return Defect(
         broken.claim.place,
         f"{_quoted(broken.claim)}, but {reason}",
         _can_still(tools),
-        mend,
+        advice,
         severity="note" if is_minor else None,
         fix=None if is_minor else fix,
         related=(Related(cause.key_place, "its tools"),) if cause else (),

@@ -26,9 +26,9 @@ _CURLY_QUOTED_YAML = lazy.pattern(r"[ ]*+[\w-]+:[ ]+([“„‘])")
 def from_parser(words: str, offset: int, known: Mapping[str, tuple[str, str]], format_name: str) -> Problem:
     """`known` has a fault and its advice for the first words of each of the parser's messages."""
     span = Span(offset, offset + 1)
-    for start, (fault, mend) in known.items():
+    for start, (fault, advice) in known.items():
         if words.startswith(start):
-            return _problem(span, fault, mend)
+            return _problem(span, fault, advice)
     return _problem(span, f"this is not {format_name}", "Correct it")
 
 
@@ -61,7 +61,7 @@ def in_yaml(text: str, block: Span, problem: Problem) -> Problem:
         return _odd_space(text, odd.start(1), problem.span)
     if _CURLY_QUOTED_YAML.match(text, *line) and problem.fix:
         return problem._replace(
-            fault=f"{problem.fault} (curly quotes do not count as quotes)", mend="Put the value in straight quotes"
+            fault=f"{problem.fault} (curly quotes do not count as quotes)", advice="Put the value in straight quotes"
         )
     return problem
 
@@ -98,15 +98,15 @@ def _odd_space(text: str, offset: int, at: Span) -> Problem:
     character = text[offset]
     what = f"{unicodedata.name(character).lower()} (U+{ord(character):04X})"
     article = "an" if what[0] in "aeiou" else "a"
-    mend = "Write a plain space in its place" if character.isspace() else "Remove it"
+    advice = "Write a plain space in its place" if character.isspace() else "Remove it"
     number = _line_number(text, offset)
     if number != _line_number(text, at.start):
-        return _problem(at, f"line {number} has {article} {what}, which does not count as a space", mend)
-    return _problem(Span(offset, offset + 1), f"this is {article} {what}, which does not count as a space", mend)
+        return _problem(at, f"line {number} has {article} {what}, which does not count as a space", advice)
+    return _problem(Span(offset, offset + 1), f"this is {article} {what}, which does not count as a space", advice)
 
 
-def _problem(span: Span, fault: str, mend: str) -> Problem:
-    return Problem(Obstacle.SYNTAX, span, fault, mend)
+def _problem(span: Span, fault: str, advice: str) -> Problem:
+    return Problem(Obstacle.SYNTAX, span, fault, advice)
 
 
 def _line_around(text: str, offset: int) -> Span:

@@ -60,7 +60,7 @@ class Problem(NamedTuple):
     obstacle: Obstacle
     span: Span
     fault: str
-    mend: str
+    advice: str
     fix: Fix | None = None
 
 

@@ -115,9 +115,9 @@ def _fill(document: Document, block: Span, parse: _Parse, repair: _Repair | None
         document.problem = _why_it_fails(source, block, result, edits, parse, repair)
     elif result.data is not None and not isinstance(result.data, dict):
         fault = "the YAML is not a mapping of keys to values"
-        mend = "Write each field as `key: value`, with a space after the colon"
+        advice = "Write each field as `key: value`, with a space after the colon"
         start = block.end - len(text.lstrip())
-        problem = Problem(Obstacle.SYNTAX, Span(start, source.line_at(start).end), fault, mend)
+        problem = Problem(Obstacle.SYNTAX, Span(start, source.line_at(start).end), fault, advice)
         document.problem = causes.in_yaml(source.text, block, problem)
     else:
         document.data = result.data or {}

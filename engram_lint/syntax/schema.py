@@ -4,7 +4,7 @@ Two annotations carry host facts:
 
 - `x-host`, on any subschema: what the host does when something at or below it is wrong. The nearest one applies, and
   the value that it describes is what gets dropped. Without one, the whole file is at stake. Its keys are `effect`,
-  and optionally `rule`, `severity`, `fault` and `mend`. An empty one puts the whole file at stake again.
+  and optionally `rule`, `severity`, `fault` and `advice`. An empty one puts the whole file at stake again.
 - `x-other-keys`, beside `properties`: the effect of an unlisted key that the host passes over in silence. Only a near
   miss of a listed key is reported. A wrong separator is one too: `[mcp.servers]`, or a key called "permissions.deny".
 

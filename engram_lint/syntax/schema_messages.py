@@ -27,7 +27,7 @@ class Wording(NamedTuple):
     rule: str
     place: Place
     fault: str
-    mend: str
+    advice: str
     fix: Fix | None = None
 
 
@@ -61,7 +61,7 @@ def describe(violation: Violation) -> Wording:
     wording = _describe(violation)
     host = violation.host
     fault = host["fault"].replace("{key}", name_of(violation.node)) if "fault" in host else wording.fault
-    return wording._replace(rule=host.get("rule", wording.rule), fault=fault, mend=host.get("mend", wording.mend))
+    return wording._replace(rule=host.get("rule", wording.rule), fault=fault, advice=host.get("advice", wording.advice))
 
 
 def _describe(violation: Violation) -> Wording:
@@ -83,8 +83,8 @@ def _describe(violation: Violation) -> Wording:
     if keyword == "not" and schema["not"] == {}:
         meant = violation.host.get("rename")
         fix = edits.rename_key(node, meant, safe=False) if meant else None
-        mend = f"Rename it to {meant}" if meant else "Remove it"
-        return Wording("ignored-key", node.key_place, f"{name_of(node)} has no effect here", mend, fix)
+        advice = f"Rename it to {meant}" if meant else "Remove it"
+        return Wording("ignored-key", node.key_place, f"{name_of(node)} has no effect here", advice, fix)
     if keyword == "type":
         return _wrong_type(node, schema)
     if keyword in ("enum", "const"):
@@ -106,8 +106,8 @@ def _out_of_bounds(node: Node, keyword: str, schema: dict[str, Any]) -> Wording:
     """A value of the right type that breaks a limit or a pattern."""
     name, limit = name_of(node), schema[keyword]
 
-    def wording(fault: str, mend: str) -> Wording:
-        return Wording("invalid-value", node.place, fault, mend)
+    def wording(fault: str, advice: str) -> Wording:
+        return Wording("invalid-value", node.place, fault, advice)
 
     if keyword == "maxLength":
         return wording(f"{name} has {len(node.text):,} characters, more than {limit}", "Shorten it")
@@ -155,7 +155,7 @@ def _missing(node: Node, key: str) -> Wording:
 class _Conversion(NamedTuple):
     """The advice for a value that is right but for its type."""
 
-    mend: str
+    advice: str
     fix: Fix | None
 
 
@@ -169,7 +169,7 @@ def _wrong_type(node: Node, schema: dict[str, Any]) -> Wording:
     expected = listed((name for kind in shown for name in _type_name(node, kind).split(" or ")), "or")
     fault = f"{name_of(node)} is {_described(node)}, but must be {expected}"
     if conversion := _conversion(node, shown, schema):
-        return Wording("invalid-value", node.place, fault, conversion.mend, conversion.fix)
+        return Wording("invalid-value", node.place, fault, conversion.advice, conversion.fix)
     return Wording("invalid-value", node.place, fault, f"Write {schema.get('title', expected)}")
 
 

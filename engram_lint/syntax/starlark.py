@@ -129,14 +129,14 @@ def _syntax_problem(source: Source, error: SyntaxError) -> Problem:
     if source.text[line.start : line.end].lstrip().startswith(("//", "/*")):
         return Problem(Obstacle.SYNTAX, span, "this is not a Starlark comment", "Start a comment with #")
     # Python's own words change between its releases, and may advise Python's syntax.
-    for sign, fault, mend in (
+    for sign, fault, advice in (
         ("unterminated", "a string is not closed", "Add the closing quote"),
         ("never closed", "a bracket is not closed", "Add the closing bracket"),
         ("indent", "the indentation is wrong", "Indent only the body of a for, an if or a def"),
         ("forgot a comma", "this is not valid Starlark", "Check for a missing comma"),
     ):
         if sign in error.msg:
-            return Problem(Obstacle.SYNTAX, span, fault, mend)
+            return Problem(Obstacle.SYNTAX, span, fault, advice)
     return Problem(Obstacle.SYNTAX, span, "this is not valid Starlark", "Write calls as in Python, and notes after #")
 
 
@@ -180,9 +180,9 @@ class _Reader:
             return Problem(Obstacle.SYNTAX, self._span(name), "load is not available", "Copy what it brings in here")
         meant = near_miss(name.id, [*known, "True", "False", "None"])
         is_called = any(isinstance(node, ast.Call) and node.func is name for node in self._nodes)
-        mend = f"The functions are {', '.join(self._functions)}" if is_called else "Define it, or put it in quotes"
+        advice = f"The functions are {', '.join(self._functions)}" if is_called else "Define it, or put it in quotes"
         fault = f"{quote(name.id)} is not defined"
-        return Problem(Obstacle.SYNTAX, self._span(name), fault, did_you_mean(meant) if meant else mend)
+        return Problem(Obstacle.SYNTAX, self._span(name), fault, did_you_mean(meant) if meant else advice)
 
     def _joined_strings(self, node: ast.Constant) -> Iterator[Problem]:
         span = self._span(node)

@@ -67,5 +67,5 @@ def _text_before(source: Source, before: str, first_key: str) -> Problem | None:
     return _problem(line, "text comes before the opening ---", "Move it below the frontmatter")
 
 
-def _problem(span: Span, fault: str, mend: str, fix: Fix | None = None) -> Problem:
-    return Problem(Obstacle.FRONTMATTER, span, fault, mend, fix)
+def _problem(span: Span, fault: str, advice: str, fix: Fix | None = None) -> Problem:
+    return Problem(Obstacle.FRONTMATTER, span, fault, advice, fix)

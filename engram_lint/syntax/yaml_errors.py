@@ -53,9 +53,9 @@ def _problem_at(text: str, block: Span, here: Span, reason: str) -> Problem:
         entry = _entry_around(text, block, line_start)
         if entry and (problem := _unquoted_value(text, entry)):
             return problem
-    for words, (fault, mend) in _CAUSES.items():
+    for words, (fault, advice) in _CAUSES.items():
         if words in reason:
-            return Problem(Obstacle.SYNTAX, here, fault, mend)
+            return Problem(Obstacle.SYNTAX, here, fault, advice)
     if text.startswith("\t", here.start):
         return Problem(Obstacle.SYNTAX, here, "a tab stands where a space must", "Use a space")
     return Problem(Obstacle.SYNTAX, here, "this is not valid YAML", "Check the indentation and the quotes")
@@ -67,10 +67,12 @@ def _unquoted_value(text: str, entry: _Entry) -> Problem | None:
     if flaw is None:
         return None
     offset = entry.value.start + flaw.offset
-    mend = f"Put the whole value {how_to_quote(value)}"
+    advice = f"Put the whole value {how_to_quote(value)}"
     if value.startswith(('"', "'")):
-        mend = "Escape the inner quotes, or use the other kind"
-    return Problem(Obstacle.SYNTAX, Span(offset, offset + 1), flaw.fault, mend, _quoting(entry.key, entry.value, value))
+        advice = "Escape the inner quotes, or use the other kind"
+    return Problem(
+        Obstacle.SYNTAX, Span(offset, offset + 1), flaw.fault, advice, _quoting(entry.key, entry.value, value)
+    )
 
 
 def _entry_around(text: str, block: Span, line_start: int) -> _Entry | None:

@@ -1,16 +1,16 @@
 """What `can` shows: one answer for each host."""
 
 from engram_lint.analysis.decisions import Asker
-from engram_lint.model import Hook, Profile, Setup, Skill
+from engram_lint.model import Hook, Setup, Skill, Subagent
 from engram_lint.model.decisions import Answer, Decision, Question
 from engram_lint.text import secrets
 from engram_lint.text.wording import quote
 from engram_lint.views.places import View, at
 
 
-def actor_called(setup: Setup, name: str, folder: str) -> Skill | Profile | None:
+def actor_called(setup: Setup, name: str, folder: str) -> Skill | Subagent | None:
     """A subagent, or else a skill. With its host's sigil in front, as in /release, it can only be a skill."""
-    candidates: list[Skill | Profile] = [*reversed(setup.profiles), *setup.skills]
+    candidates: list[Skill | Subagent] = [*reversed(setup.subagents), *setup.skills]
     if name.startswith(("/", "$")):
         candidates = list(setup.skills)
     for candidate in candidates:

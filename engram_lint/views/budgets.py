@@ -112,9 +112,9 @@ def tokens_of(setup: Setup, folder: str, count: Callable[[str], int]) -> View:
         if skill.by_model and skill.scope.reaches(folder):
             always["skill_listing"] += count(f"- {skill.name}: {skill.description}\n")
         on_demand["skills"] += count(skill.source.data.decode("utf-8", "replace"))
-    for profile in setup.profiles:
-        if profile.loaded and profile.fields and not profile.fields.path:
-            on_demand["profiles"] += count(profile.fields.source.data.decode("utf-8", "replace"))
+    for subagent in setup.subagents:
+        if subagent.loaded and subagent.fields and not subagent.fields.path:
+            on_demand["profiles"] += count(subagent.fields.source.data.decode("utf-8", "replace"))
     for hook in setup.hooks:
         if (
             hook.fires

@@ -10,7 +10,7 @@ from engram_lint.analysis.clashes import clashes_in
 from engram_lint.analysis.cuts import KeptFile, first_lost, kept_bytes
 from engram_lint.analysis.summaries import server_address, server_target
 from engram_lint.loading.handlers import matcher_text
-from engram_lint.model import Hook, McpServer, Permission, Profile, Scope, Setup, Skill, Standing
+from engram_lint.model import Hook, McpServer, Permission, Scope, Setup, Skill, Standing, Subagent
 from engram_lint.model.permissions import Mode
 from engram_lint.repository import Source
 from engram_lint.repository.paths import shown_path
@@ -41,10 +41,10 @@ def inspect_host(setup: Setup, selection: Selection) -> View:
     outnamed = {clash.loser for clash in clashes_in(setup)}
     skills = [skill for skill in setup.skills if skill.loaded and shows(skill.source, skill.scope)]
     skills.sort(key=lambda skill: (skill.name, skill.source.path))
-    profiles = [
-        profile
-        for profile in setup.profiles
-        if profile.loaded and profile.fields and shows(profile.fields.source, profile.scope)
+    subagents = [
+        subagent
+        for subagent in setup.subagents
+        if subagent.loaded and subagent.fields and shows(subagent.fields.source, subagent.scope)
     ]
     events = list(setup.host.hooks.events)
     hooks = [hook for hook in setup.hooks if hook.fires and shows(hook.handler.source, hook.scope)]
@@ -58,7 +58,7 @@ def inspect_host(setup: Setup, selection: Selection) -> View:
         "host": setup.host.id,
         "modes": [_mode(mode) for mode in setup.modes if shows(mode.node.source, mode.scope)],
         "skills": [_skill(setup, skill, finder) for skill in skills if skill not in outnamed],
-        "profiles": [_profile(profile) for profile in profiles if profile not in outnamed],
+        "profiles": [_subagent(subagent) for subagent in subagents if subagent not in outnamed],
         "permissions": [
             _rule(rule) for rule in setup.permissions if rule.tools and shows(rule.node.source, rule.scope)
         ],
@@ -90,10 +90,10 @@ def _model_name(node: Node | None) -> str | None:
 
 
 def _skill(setup: Setup, skill: Skill, finder: CallFinder) -> View:
-    profile = setup.profile_of(skill)
-    profile_found = None
-    if skill.profile:
-        profile_found = profile is not None and profile.loaded
+    subagent = setup.subagent_of(skill)
+    subagent_found = None
+    if skill.subagent:
+        subagent_found = subagent is not None and subagent.loaded
     own = [rule for rule in skill.permissions if skill.permissions_apply and rule.tools]
     calls = {call.name: call for call in finder.calls_of(skill)}
     return {
@@ -101,11 +101,11 @@ def _skill(setup: Setup, skill: Skill, finder: CallFinder) -> View:
         "path": shown_path(skill.source.path),
         "invoked_by": [who for who, can in (("user", skill.by_user), ("model", skill.by_model)) if can],
         "invocation_decided_by": at(skill.invocation),
-        "runs": "subagent" if skill.profile else "inline",
-        "profile": skill.profile,
-        "profile_found": profile_found,
+        "runs": "subagent" if skill.subagent else "inline",
+        "profile": skill.subagent,
+        "profile_found": subagent_found,
         "runs_decided_by": at(skill.delegation),
-        "model": _model_name(skill.model or (profile.model if profile else None)),
+        "model": _model_name(skill.model or (subagent.model if subagent else None)),
         "tools": _tools(setup, skill, own),
         "rules": [_rule(rule) for rule in own if not rule.is_blanket or rule.tools == ("mcp",)],
         "calls": [_call(setup, skill, call) for call in calls.values()],
@@ -127,7 +127,7 @@ def _call(setup: Setup, caller: Skill, call: Call) -> View:
         "command": setup.host.skills.sigil + call.name,
         "path": shown_path(call.target.source.path),
         "can_invoke": call.target.by_model and call.target.loaded and not call.by_display_name,
-        "profile": None if caller.calls_run_inline else call.target.profile,
+        "profile": None if caller.calls_run_inline else call.target.subagent,
     }
 
 
@@ -135,13 +135,13 @@ def _rule(rule: Permission) -> View:
     return {"rule": secrets.mask(rule.text), "state": STATES[rule.verdict], "decided_by": at(rule.node)}
 
 
-def _profile(profile: Profile) -> View:
+def _subagent(subagent: Subagent) -> View:
     return {
-        "name": profile.name,
-        "at": at(profile.place),
-        "model": _model_name(profile.model),
-        "tools": None if profile.tools is None else sorted(profile.tools - profile.removed),
-        "without": sorted(profile.removed),
+        "name": subagent.name,
+        "at": at(subagent.place),
+        "model": _model_name(subagent.model),
+        "tools": None if subagent.tools is None else sorted(subagent.tools - subagent.removed),
+        "without": sorted(subagent.removed),
     }
 
 

@@ -67,7 +67,7 @@ def test_skill_frontmatter(repo):
 def test_agent_frontmatter(repo):
     files = frontmatters()
     tree = repo({f".github/agents/{name}.agent.md": data for name, data in files.items()})
-    ours = {profile.file_name: profile.loaded for profile in model(tree, "copilot").profiles}
+    ours = {subagent.file_name: subagent.loaded for subagent in model(tree, "copilot").subagents}
     refused = re.findall(r"\[ERROR\] \.github/agents/(\w+)\.agent\.md", copilot.run(tree).log)
     assert_agreement(files, ours, {name: name not in refused for name in files})
 
@@ -89,7 +89,9 @@ def test_tool_names(repo):
     for request in copilot.run(tree, calls).requests:
         if number := re.search(r"I am (\d+)\.", json.dumps(request["messages"][0])):
             theirs[f"a{number[1]}"] = compared & {tool["function"]["name"] for tool in request.get("tools", [])}
-    ours = {profile.name: compared & profile.tools for profile in model(tree, "copilot").profiles if profile.fields}
+    ours = {
+        subagent.name: compared & subagent.tools for subagent in model(tree, "copilot").subagents if subagent.fields
+    }
     assert_agreement({f"a{number}": name for number, name in enumerate(names)}, ours, theirs)
 
 

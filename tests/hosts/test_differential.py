@@ -55,7 +55,7 @@ def test_claude_skill_frontmatter(repo):
 def test_claude_subagent_frontmatter(repo):
     files = named_frontmatters()
     tree = repo({f".claude/agents/{name}.md": data for name, data in files.items()})
-    ours = {profile.name: True for profile in model(tree, "claude").profiles if profile.loaded}
+    ours = {subagent.name: True for subagent in model(tree, "claude").subagents if subagent.loaded}
     assert_agreement(files, ours, dict.fromkeys(claude.run(tree).init["agents"], True))
 
 
@@ -156,7 +156,7 @@ def test_claude_cases(repo, cli, case):
         init = claude.run(tree, arguments=plugins).init
         for skill in setup.skills:
             assert (skill.name in init["slash_commands"]) == (skill.loaded and skill.by_user)
-        for profile in (profile for profile in setup.profiles if profile.fields):
-            assert (profile.name in init["agents"]) == profile.loaded
+        for subagent in (subagent for subagent in setup.subagents if subagent.fields):
+            assert (subagent.name in init["agents"]) == subagent.loaded
         assert len(init["mcp_servers"]) == sum(server.loaded for server in setup.servers)
         assert ("WebSearch" not in init["tools"]) == any(rule.text == "WebSearch" for rule in setup.permissions)

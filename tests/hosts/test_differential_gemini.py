@@ -36,7 +36,7 @@ def test_subagent_frontmatter(repo):
         fields = "\n".join(chance.sample(SUBAGENT_FIELDS, chance.randint(1, 2)))
         files[f"t{number}"] = f"---\nname: t{number}\ndescription: Reviews.\n{fields}\n---\nGo.\n".encode()
     tree = repo({f".gemini/agents/{name}.md": data for name, data in files.items()})
-    ours = {profile.name: True for profile in model(tree, "gemini").profiles if profile.loaded}
+    ours = {subagent.name: True for subagent in model(tree, "gemini").subagents if subagent.loaded}
     assert_agreement(files, ours, dict.fromkeys(gemini.shared_editor().run(tree).subagents, True))
 
 

@@ -21,12 +21,12 @@ class Flaw(NamedTuple):
 
     span: Span
     fault: str
-    mend: str
+    advice: str
     edits: tuple[Edit, ...] = ()
 
     def as_defect(self, guard: Guard, effect: str) -> Defect:
-        fix = guard.code.fix(self.mend, self.edits)
-        return guard.defect(guard.code.place(self.span), self.fault, effect, self.mend, fix)
+        fix = guard.code.fix(self.advice, self.edits)
+        return guard.defect(guard.code.place(self.span), self.fault, effect, self.advice, fix)
 
 
 def shown(value: Value) -> str:

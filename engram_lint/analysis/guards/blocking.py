@@ -60,8 +60,8 @@ def blocks_too_late(guard: Guard, earlier_event: str) -> Defect | None:
     if not denies and not (reads_only_command and announces and exits):
         return None
     fault = f"this guard is under {guard.hook.event}"
-    mend = f"Move it to {earlier_event}"
-    return guard.defect(guard.command.node.place, fault, "has already run the call by then", mend)
+    advice = f"Move it to {earlier_event}"
+    return guard.defect(guard.command.node.place, fault, "has already run the call by then", advice)
 
 
 def blocks_session(guard: Guard) -> Defect | None:
@@ -186,16 +186,16 @@ def _needs_bash(guard: Guard) -> Defect | None:
     use = guard.program.bashisms[0]
     fault = f"{use.name} needs bash, but the command is run by /bin/sh"
     effect = "misreads it wherever that is dash, as on Debian and Ubuntu"
-    mend = "Move the command into a script that starts with #!/bin/bash"
-    return guard.defect(guard.command.place(use.span), fault, effect, mend)
+    advice = "Move the command into a script that starts with #!/bin/bash"
+    return guard.defect(guard.command.place(use.span), fault, effect, advice)
 
 
 def _status_lost(guard: Guard, loss: Loss, ending: Ending) -> Defect | None:
     if loss.status in guard.event.blocking_statuses:
         return None
     fault = f"the script blocks with exit code {ending.status}, and {loss.cause} discards that"
-    fix = guard.command.fix(loss.mend, [loss.edit] if loss.edit else [])
-    return guard.defect(guard.command.place(loss.span), fault, GOES_ON[guard.moment], loss.mend, fix)
+    fix = guard.command.fix(loss.advice, [loss.edit] if loss.edit else [])
+    return guard.defect(guard.command.place(loss.span), fault, GOES_ON[guard.moment], loss.advice, fix)
 
 
 def _exit_swallowed(guard: Guard, ending: Ending) -> Defect | None:
@@ -203,7 +203,7 @@ def _exit_swallowed(guard: Guard, ending: Ending) -> Defect | None:
         return None
     loss = ending.loss
     fault = f"exit code {ending.status} gets no further than {loss.cause}"
-    flaw = Flaw(loss.span, fault, loss.mend, (loss.edit,) if loss.edit else ())
+    flaw = Flaw(loss.span, fault, loss.advice, (loss.edit,) if loss.edit else ())
     defect = flaw.as_defect(guard, GOES_ON[guard.moment])
     if loss.span == ending.span:
         return defect
@@ -216,8 +216,8 @@ def _exit_swallowed(guard: Guard, ending: Ending) -> Defect | None:
 def _ignored_json(guard: Guard) -> Flaw | None:
     for output in guard.program.outputs:
         if output.is_almost_json and guard.event.verdicts and re.search(r"'(?:deny|block)'", output.text):
-            mend = "Print JSON, with double quotes: json.dumps and JSON.stringify do that"
-            return Flaw(output.span, "this prints an object that is not JSON", mend)
+            advice = "Print JSON, with double quotes: json.dumps and JSON.stringify do that"
+            return Flaw(output.span, "this prints an object that is not JSON", advice)
         member = _refusal_in(guard, output)
         if member is None:
             continue
@@ -265,8 +265,8 @@ def _ignored_status(guard: Guard) -> Flaw | None:
     needed = "text on standard error" if guard.protocol.status_needs == "stderr" else "plain text"
     fault = f"exit code {BLOCKING_STATUS} comes without {needed}"
     if guard.launch.stderr is not Stream.STDERR:
-        mend = "Remove the redirection of standard error from the hook's command, and print the reason there"
-        return Flaw(endings[0].span, fault, mend)
+        advice = "Remove the redirection of standard error from the hook's command, and print the reason there"
+        return Flaw(endings[0].span, fault, advice)
     return Flaw(endings[0].span, fault, "Print the reason to standard error", reasons_to_stderr(endings))
 
 
@@ -279,12 +279,14 @@ def _wrong_status(guard: Guard) -> Flaw | None:
     edits: tuple[Edit, ...] = ()
     if BLOCKING_STATUS in guard.event.blocking_statuses and _can_be_mended(guard, endings):
         edits = _set_status(endings, BLOCKING_STATUS) + reasons_to_stderr(endings)
-    mend = _how_to_block(guard)
+    advice = _how_to_block(guard)
     if guard.launch.loss:
-        mend, edits = f"{mend}. Then fix the hook's command: {guard.launch.loss.cause} discards the code", ()
+        advice, edits = f"{advice}. Then fix the hook's command: {guard.launch.loss.cause} discards the code", ()
     elif loss := endings[0].loss:
-        mend = f"{mend}. That code then gets no further than {loss.cause}: {loss.mend[0].lower()}{loss.mend[1:]}"
-    return Flaw(endings[0].span, fault, mend, edits)
+        advice = (
+            f"{advice}. That code then gets no further than {loss.cause}: {loss.advice[0].lower()}{loss.advice[1:]}"
+        )
+    return Flaw(endings[0].span, fault, advice, edits)
 
 
 def _can_be_mended(guard: Guard, endings: list[Ending]) -> bool:

@@ -58,10 +58,10 @@ class Guard(NamedTuple):
         node = self.hook.handler.get(setting.key) if setting else None
         return node if node and setting and node.value == setting.value else None
 
-    def defect(self, place: Place, fault: str, effect: str, mend: str, fix: Fix | None = None) -> Defect:
+    def defect(self, place: Place, fault: str, effect: str, advice: str, fix: Fix | None = None) -> Defect:
         hook_place = self.command.node.place
         related = () if place.source is hook_place.source else (Related(hook_place, "the hook that runs it"),)
-        return Defect(place, fault, effect, mend, fix=fix, related=related, actor=self.protocol.actor)
+        return Defect(place, fault, effect, advice, fix=fix, related=related, actor=self.protocol.actor)
 
 
 class _Body(NamedTuple):

@@ -38,8 +38,8 @@ def missing_inputs(guard: Guard) -> Iterator[Defect]:
     advised: set[str] = set()
     for use in guard.program.fields:
         flaw = _wrong_field(guard, use) or _of_another_tool(guard, use) or _of_another_event(guard, use)
-        if flaw and flaw.mend not in advised:
-            advised.add(flaw.mend)
+        if flaw and flaw.advice not in advised:
+            advised.add(flaw.advice)
             yield flaw.as_defect(guard, _WRONG_PLACE)
     if not guard.program.may_read_stdin:
         yield from _unset_input(guard)
@@ -146,18 +146,18 @@ def _renames(guard: Guard, name: str, right: str) -> tuple[Edit, ...]:
 
 
 def _unset_input(guard: Guard) -> Iterator[Defect]:
-    mend = guard.event.how_to_read
+    advice = guard.event.how_to_read
     # A variable in the command itself has a rule of its own.
     variables = [] if guard.program is guard.shell else guard.program.variables
     for use in variables:
         if (INPUT_VARIABLE.fullmatch(use.name) or use.name == "ARGUMENTS") and f"{use.name}=" not in guard.command.text:
-            flaw = Flaw(use.span, f"the script takes its input from ${use.name}", mend)
+            flaw = Flaw(use.span, f"the script takes its input from ${use.name}", advice)
             yield flaw.as_defect(guard, "sets no such variable")
             return
     if guard.has_arguments or "set -- " in guard.program.code:
         return
     for use in guard.program.arguments:
         if not use.name or _INPUT_NAME.fullmatch(use.name):
-            flaw = Flaw(use.span, f"the script takes {use.name or 'its input'} from its first argument", mend)
+            flaw = Flaw(use.span, f"the script takes {use.name or 'its input'} from its first argument", advice)
             yield flaw.as_defect(guard, "passes none")
             return

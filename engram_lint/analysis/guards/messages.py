@@ -61,10 +61,10 @@ def _misplaced_context(guard: Guard) -> Flaw | None:
         elif not _may_build_context_elsewhere(guard, outputs):
             where = f"in {member.path.rpartition('.')[0]}" if "." in member.path else "at the top level of the output"
             span = guard.program.find(member.key, output.span)
-            mend = _print_context(guard)
+            advice = _print_context(guard)
             if guard.protocol.sibling and member.path == SPECIFIC_CONTEXT:
-                mend = f"Put {member.key} at the top level too, and keep this one for {guard.protocol.sibling.name}"
-            flaws.append(Flaw(span, f"{member.key} is {where}", mend))
+                advice = f"Put {member.key} at the top level too, and keep this one for {guard.protocol.sibling.name}"
+            flaws.append(Flaw(span, f"{member.key} is {where}", advice))
     return flaws[0] if flaws and all(flaws) else None
 
 
@@ -86,19 +86,19 @@ def _plain_message(guard: Guard) -> Flaw | None:
     for output in program.outputs:
         statuses = {ending.status for ending in output.endings}
         if statuses == {1} and guard.moment is Moment.AFTER_TOOL and _is_failure_for_model(guard, output):
-            mend = f"Print it to standard error, and exit with {BLOCKING_STATUS}"
-            return Flaw(output.endings[0].span, "the message for the model is followed by exit code 1", mend)
+            advice = f"Print it to standard error, and exit with {BLOCKING_STATUS}"
+            return Flaw(output.endings[0].span, "the message for the model is followed by exit code 1", advice)
         if statuses == {0} and _is_for_model(guard, _words_in(output)):
             fault = f"this message goes to {output.stream.value}, in a {guard.hook.event} hook that exits with 0"
             if output.json:
                 fault = "message is not a key of a hook's output"
             if guard.event.context and guard.moment is not Moment.STOP:
                 return Flaw(output.span, fault, _print_context(guard))
-            mend = f"Print it to standard error, and exit with {BLOCKING_STATUS}"
+            advice = f"Print it to standard error, and exit with {BLOCKING_STATUS}"
             # A Stop hook that always blocks never lets the turn end.
             if guard.moment is Moment.STOP and not program.mentions("stop_hook_active"):
-                mend += " unless the input's stop_hook_active is true"
-            return Flaw(output.span, fault, mend)
+                advice += " unless the input's stop_hook_active is true"
+            return Flaw(output.span, fault, advice)
     return None
 
 

@@ -61,7 +61,7 @@ class Loss(NamedTuple):
     span: Span
     # What does so, as the subject of a sentence, and how to stop it.
     cause: str
-    mend: str
+    advice: str
     edit: Edit | None = None
     # The status that takes its place.
     status: int = 0

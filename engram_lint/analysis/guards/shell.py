@@ -331,8 +331,8 @@ class _Reader:
         subshell = enclosing_subshell(command.node)
         loss = None
         if subshell and fate_of(subshell, self.flow).loss:
-            mend = "Exit outside it; feed a loop with done < <(...) in place of a pipe"
-            loss = Loss(span_of(command.node), "the subshell that it runs in", mend)
+            advice = "Exit outside it; feed a loop with done < <(...) in place of a pipe"
+            loss = Loss(span_of(command.node), "the subshell that it runs in", advice)
         written = span_of(command.words[0]) if command.words else None
         self.recorder.exit(status, span_of(command.node), written, loss)
 

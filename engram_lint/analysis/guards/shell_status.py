@@ -69,7 +69,7 @@ def _after_or(left: Node, right: Node, text: str) -> Fate:
     loss = Loss(span_of(right), shown, f"Remove the {shown}", status=int(written == "exit 1"))
     # After `test && script`, the || also answers for the test.
     if left.type == "list":
-        return Fate(loss=loss._replace(mend=f"Write if ...; then ...; fi, without the {shown}"))
+        return Fate(loss=loss._replace(advice=f"Write if ...; then ...; fi, without the {shown}"))
     return Fate(loss=loss._replace(edit=Edit(Span(left.end_byte, right.end_byte), "")))
 
 

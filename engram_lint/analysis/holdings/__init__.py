@@ -8,7 +8,7 @@ from engram_lint.analysis.cuts import kept_bytes
 from engram_lint.analysis.holdings.hooks import hook_holdings
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of
 from engram_lint.analysis.holdings.rules import plain_text, rule_holdings, stand_in_for
-from engram_lint.analysis.summaries import server_target, tools_of_profile
+from engram_lint.analysis.summaries import server_target, tools_of_subagent
 from engram_lint.model import Permission, Setup, Skill
 from engram_lint.model.permissions import Mode
 from engram_lint.text import secrets
@@ -16,7 +16,7 @@ from engram_lint.text import secrets
 
 def holdings_of(setup: Setup) -> dict[Key, Holding]:
     """Of two with one key, the later is the one in force."""
-    parts = (_modes, rule_holdings, hook_holdings, _servers, _profiles, _skills, _instructions)
+    parts = (_modes, rule_holdings, hook_holdings, _servers, _subagents, _skills, _instructions)
     return {holding.key: holding for part in parts for holding in part(setup)}
 
 
@@ -68,23 +68,23 @@ def _servers(setup: Setup) -> Iterator[Holding]:
         )
 
 
-def _profiles(setup: Setup) -> Iterator[Holding]:
+def _subagents(setup: Setup) -> Iterator[Holding]:
     facts = setup.host.tools
-    for profile in setup.profiles:
-        if not profile.loaded or profile.fields is None or profile.scope is None:
+    for subagent in setup.subagents:
+        if not subagent.loaded or subagent.fields is None or subagent.scope is None:
             continue
         # No tool has an empty name, so that one stands for all that nobody has named.
-        tools = {*facts.names, *facts.shown, *(profile.tools or ()), *profile.removed, ""}
+        tools = {*facts.names, *facts.shown, *(subagent.tools or ()), *subagent.removed, ""}
         holding = Holding(
-            key=Key("subagent", profile.name, confined_to(setup, profile.scope)),
-            state=tools_of_profile(profile),
-            origin=profile.restriction or profile.fields.source,
-            scope=profile.scope,
+            key=Key("subagent", subagent.name, confined_to(setup, subagent.scope)),
+            state=tools_of_subagent(subagent),
+            origin=subagent.restriction or subagent.fields.source,
+            scope=subagent.scope,
             grants=PRESENT,
-            allows=Reach(tools, profile.has),
-            parts=(profile.tools or frozenset()) - profile.removed,
+            allows=Reach(tools, subagent.has),
+            parts=(subagent.tools or frozenset()) - subagent.removed,
         )
-        if mode := profile.mode:
+        if mode := subagent.mode:
             setting = f"{mode.name} {secrets.mask(mode.value)}"
             holding = replace(
                 holding,
@@ -123,10 +123,10 @@ def _skill(setup: Setup, skill: Skill) -> Holding:
         grants.add("by the model")
     else:
         traits.append("only the user invokes it")
-    if skill.profile:
-        traits.append(f"runs as {skill.profile}")
-        profile = setup.profile_of(skill)
-        limits |= {f"lacks {tool}" for tool in setup.host.tools.shown if profile and not profile.has(tool)}
+    if skill.subagent:
+        traits.append(f"runs as {skill.subagent}")
+        subagent = setup.subagent_of(skill)
+        limits |= {f"lacks {tool}" for tool in setup.host.tools.shown if subagent and not subagent.has(tool)}
     return Holding(
         key=Key("skill", setup.host.skills.sigil + skill.name, confined_to(setup, skill.scope)),
         state=secrets.mask("; ".join(lists + traits)) or "no tool settings",

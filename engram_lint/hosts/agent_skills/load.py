@@ -53,8 +53,8 @@ def _check_skill(loader: Loader, skill: Skill) -> None:
     # Where a host loads the skill, that host's own keys and forms are there on purpose.
     with_extensions = is_asked_for or skill.scope.level == "loose"
     for departure in _departures(document, with_extensions=with_extensions):
-        place, fault, mend, subject = departure
-        defect = Defect(place, fault, "does not accept that", mend, subject=subject)
+        place, fault, advice, subject = departure
+        defect = Defect(place, fault, "does not accept that", advice, subject=subject)
         loader.record(RuleId.AGENT_SKILLS_SPEC, defect._replace(severity="error" if is_asked_for else "note"))
 
 
@@ -68,7 +68,7 @@ def _is_unpublished(loader: Loader, skill: Skill) -> bool:
 class _Departure(NamedTuple):
     place: Place
     fault: str
-    mend: str
+    advice: str
     subject: str = ""
 
 
@@ -76,7 +76,7 @@ def _departures(document: Frontmatter, *, with_extensions: bool) -> Iterator[_De
     source = document.source
     if problem := document.problem:
         if problem.obstacle not in (Obstacle.UNREADABLE, Obstacle.LIMIT):
-            yield _Departure(Place(source, problem.span), problem.fault, problem.mend)
+            yield _Departure(Place(source, problem.span), problem.fault, problem.advice)
         return
     if document.block is None:
         if not source.withheld:
@@ -94,7 +94,7 @@ def _departures(document: Frontmatter, *, with_extensions: bool) -> Iterator[_De
             continue
         if with_extensions or violation.node.path[:1] not in (("allowed-tools",), ("metadata",)):
             wording = describe(violation)
-            yield _Departure(wording.place, wording.fault, wording.mend, violation.key or "")
+            yield _Departure(wording.place, wording.fault, wording.advice, violation.key or "")
     name = document.root.get("name")
     if name and not any(violation.node.path == name.path for violation in violations):
         yield from _name_departures(name, folder_name(source.path))

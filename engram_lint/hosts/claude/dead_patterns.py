@@ -24,7 +24,7 @@ _LONGEST = 1000
 
 class DeadPattern(NamedTuple):
     fault: str
-    mend: str
+    advice: str
     # The one pattern that says what was meant.
     meant: str | None = None
     # False where a pattern of this form is sometimes what its author wants.
@@ -106,8 +106,8 @@ def _cut_short(pattern: str, verdict: Verdict) -> DeadPattern | None:
     if verdict != "allow" and re.search(r" [^\s$*]*\w/:\*$", pattern):
         return _instead("Bash", pattern[:-2] + "*", "ends in /:*, which covers no path inside that folder")
     if verdict != "allow" and re.search(r"\$HOME\b", pattern) and not is_exact(pattern.removesuffix(":*")):
-        mend = "End the pattern before the variable, or name the exact command"
-        return DeadPattern("has * and $HOME, which is replaced in the command before it is matched", mend)
+        advice = "End the pattern before the variable, or name the exact command"
+        return DeadPattern("has * and $HOME, which is replaced in the command before it is matched", advice)
     return None
 
 

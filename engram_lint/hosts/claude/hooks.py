@@ -28,8 +28,10 @@ def check(loader: Loader, holder: Node, loss: str, *, top_level_events: bool = F
         return checked
     if not isinstance(events.value, dict):
         voids = any(group.members() for group in events.elements())
-        mend = 'Write the hooks by event, as {"PreToolUse": [{"hooks": [{"type": "command", "command": ...}]}]}'
-        defect = Defect(events.key_place, "hooks is not a mapping of events", loss if voids else "runs no hooks", mend)
+        advice = 'Write the hooks by event, as {"PreToolUse": [{"hooks": [{"type": "command", "command": ...}]}]}'
+        defect = Defect(
+            events.key_place, "hooks is not a mapping of events", loss if voids else "runs no hooks", advice
+        )
         loader.record(RuleId.HOOK_WRONG_NESTING, defect, voids=True)
         return VOID if voids else checked
     if (inner := events.get("hooks")) and any(inner.get(event) for event in _GUARDS):
@@ -41,8 +43,8 @@ def check(loader: Loader, holder: Node, loss: str, *, top_level_events: bool = F
     for member in events.members():
         if member.key not in loader.host.hooks.events and member.elements("hooks"):
             fault = f"{quote(member.key)} is not an event, but holds a group of hooks"
-            mend = "Put the group in a list, under an event"
-            loader.record(RuleId.HOOK_WRONG_NESTING, Defect(member.key_place, fault, loss, mend), voids=True)
+            advice = "Put the group in a list, under an event"
+            loader.record(RuleId.HOOK_WRONG_NESTING, Defect(member.key_place, fault, loss, advice), voids=True)
             return VOID
     hook_maps.check_event_names(loader, events, loss)
     return checked | loader.check(holder, "claude/hooks", loss)
@@ -78,8 +80,8 @@ def _report_idle_keys(loader: Loader, hook: Hook) -> None:
     once = hook.handler.get("once")
     is_in_skill = hook.owner.startswith("/")
     if once and once.value and not is_in_skill:
-        mend = "Remove it, or let the hook itself remember that it has run"
-        defect = Defect(once.key_place, "once works only in a skill", "runs the hook every time", mend, "warning")
+        advice = "Remove it, or let the hook itself remember that it has run"
+        defect = Defect(once.key_place, "once works only in a skill", "runs the hook every time", advice, "warning")
         loader.record(RuleId.IGNORED_KEY, defect)
     if hook.kind == "http":
         _report_unlisted_variables(loader, hook.handler)

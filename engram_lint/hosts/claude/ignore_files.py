@@ -23,16 +23,16 @@ def report(loader: Loader) -> None:
             ignore_files.report(loader, entries[0], "Delete it: deny rules already cover them", is_lost=False)
             continue
         example = quote(f"Read({readable[0].pattern})")
-        mend = f"Replace it by permissions.deny rules in .claude/settings.json, such as {example}"
-        ignore_files.report(loader, readable[0], mend)
+        advice = f"Replace it by permissions.deny rules in .claude/settings.json, such as {example}"
+        ignore_files.report(loader, readable[0], advice)
 
 
 def _report_setting(loader: Loader, setting: Node, denied: set[str]) -> None:
     readable = [node.text for node in setting.elements() if node.text and _core(node.text) not in denied]
     if readable:
         effect = "never reads it, and can still open the files that it lists"
-        mend = f"Replace it by permissions.deny rules, such as {quote(f'Read({readable[0]})')}"
-        defect = Defect(setting.key_place, "ignorePatterns protects nothing", effect, mend)
+        advice = f"Replace it by permissions.deny rules, such as {quote(f'Read({readable[0]})')}"
+        defect = Defect(setting.key_place, "ignorePatterns protects nothing", effect, advice)
         loader.record(RuleId.IGNORE_FILE_NOT_READ, defect)
 
 

@@ -86,8 +86,8 @@ def _failure_of(loader: Loader, mention: Import) -> Defect | None:
         if kind is not Kind.FILE or not _DOCUMENT.search(mention.name):
             return None
         fault = f"{quote(place.text)} follows {mention.opener} and not a space"
-        mend = "Put a space before the @" if mention.opener == "(" else "Remove the quotes"
-        return Defect(place, fault, "does not import it", mend)
+        advice = "Put a space before the @" if mention.opener == "(" else "Remove the quotes"
+        return Defect(place, fault, "does not import it", advice)
     if kind in (Kind.FILE, Kind.FOLDER):
         if not mention.is_alone_on_line:
             return None

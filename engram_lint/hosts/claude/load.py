@@ -2,7 +2,7 @@
 
 import posixpath
 
-from engram_lint.hosts.claude import ignore_files, mcp, memory, modes, profiles, settings, skills
+from engram_lint.hosts.claude import ignore_files, instructions, mcp, modes, settings, skills, subagents
 from engram_lint.hosts.claude.skills import load_skill
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
@@ -14,12 +14,12 @@ __all__ = ["load", "load_skill"]
 
 def load(loader: Loader) -> None:
     homes = loader.survey.homes(".claude", "claude")
-    loader.setup.profiles += profiles.built_in()
+    loader.setup.subagents += subagents.built_in()
     in_force = loader.setup.settings
     for scope, home in homes:
         in_force += [SettingsFile(scope, root) for root in settings.load(loader, home, scope)]
         skills.load(loader, home, scope)
-        profiles.load_folder(loader, f"{home}/agents", scope)
+        subagents.load_folder(loader, f"{home}/agents", scope)
     for file in in_force:
         loader.setup.modes += modes.modes_in(file)
     plugin_roots = _load_plugins(loader)
@@ -30,7 +30,7 @@ def load(loader: Loader) -> None:
     for server in loader.setup.servers:
         server.enabled = server.name not in refused
     skills.list_skills(loader, in_force)
-    memory.load(loader)
+    instructions.load(loader)
     ignore_files.report(loader)
     for scope, home in homes:
         settings.report_strays(loader, home, scope)

@@ -109,8 +109,8 @@ def _check_hooks(loader: Loader, entry: Node) -> None:
         effect = "reports an error, and finds that file by itself"
         loader.record(RuleId.INVALID_VALUE, Defect(hooks.place, fault, effect, "Remove the key", "note"))
     elif not isinstance(hooks.value, dict):
-        fault, mend = "hooks lists files, which works only in plugin.json", "Move the key to the plugin's plugin.json"
-        loader.record(RuleId.INVALID_VALUE, Defect(hooks.place, fault, "does not load these hooks", mend), voids=True)
+        fault, advice = "hooks lists files, which works only in plugin.json", "Move the key to the plugin's plugin.json"
+        loader.record(RuleId.INVALID_VALUE, Defect(hooks.place, fault, "does not load these hooks", advice), voids=True)
 
 
 def _plugin_root(loader: Loader, marketplace: Node, entry: Node, base: str) -> str | None:
@@ -133,14 +133,14 @@ def _plugin_root(loader: Loader, marketplace: Node, entry: Node, base: str) -> s
                 _report_bare_source(loader, source, posixpath.normpath(folder))
                 return root
     fault = f"source is {quote(text)}, which is not a path inside the marketplace"
-    mend = 'Write a path that starts with ./ and stays inside it, or {"source": "github", "repo": "owner/name"}'
-    loader.record(RuleId.INVALID_VALUE, Defect(source.place, fault, CANNOT_INSTALL, mend), voids=True)
+    advice = 'Write a path that starts with ./ and stays inside it, or {"source": "github", "repo": "owner/name"}'
+    loader.record(RuleId.INVALID_VALUE, Defect(source.place, fault, CANNOT_INSTALL, advice), voids=True)
     return None
 
 
 def _report_bare_source(loader: Loader, source: Node, folder: str) -> None:
     wording = without_dot_slash(source, folder)
-    defect = Defect(wording.place, wording.fault, CANNOT_INSTALL, wording.mend, fix=wording.fix)
+    defect = Defect(wording.place, wording.fault, CANNOT_INSTALL, wording.advice, fix=wording.fix)
     loader.record(RuleId.INVALID_VALUE, defect, voids=True)
 
 

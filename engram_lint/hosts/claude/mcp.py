@@ -31,8 +31,8 @@ def load_file(loader: Loader, path: str, scope: Scope) -> None:
     if flat and scope.level == "plugin":
         load_servers(loader, tables, scope)
     elif flat:
-        fault, mend = "the servers are not inside mcpServers", 'Put them under "mcpServers"'
-        defect = Defect(flat[0].key_place, fault, _LOSS, mend, fix=edits.add_wrapper(root, "mcpServers"))
+        fault, advice = "the servers are not inside mcpServers", 'Put them under "mcpServers"'
+        defect = Defect(flat[0].key_place, fault, _LOSS, advice, fix=edits.add_wrapper(root, "mcpServers"))
         loader.record(RuleId.MISSING_KEY, defect, voids=True)
     elif tables:
         fault, fix = (

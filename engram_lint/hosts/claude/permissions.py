@@ -39,7 +39,7 @@ _TOOLS_BY_PATH_RULE = {"Edit": ("Edit", "Write", "NotebookEdit"), "Read": ("Read
 
 class _Flaw(NamedTuple):
     fault: str
-    mend: str
+    advice: str
     meant: str | None = None
     effect: str | None = None
     severity: Severity | None = None
@@ -113,7 +113,7 @@ def _report_flaw(loader: Loader, rule: Permission, flaw: _Flaw) -> None:
     fix = edits.replace_part(rule.node, rule.text, flaw.meant, safe=False) if flaw.meant else None
     fault = f"{quote(rule.text)} {flaw.fault}"
     effect = flaw.effect or _LOSS[rule.verdict]
-    loader.record(flaw.rule, Defect(rule.node.part(rule.text), fault, effect, flaw.mend, flaw.severity, fix))
+    loader.record(flaw.rule, Defect(rule.node.part(rule.text), fault, effect, flaw.advice, flaw.severity, fix))
 
 
 def _report_dead_pattern(loader: Loader, rule: Permission, tool: str, pattern: str, beside: frozenset[str]) -> None:
@@ -131,7 +131,7 @@ def _report_dead_pattern(loader: Loader, rule: Permission, tool: str, pattern: s
     is_loss = dead.is_certain and not has_effect_anyway(rule, tool, pattern, beside)
     meant = f"{tool}({dead.meant})" if dead.meant else None
     severity: Severity | None = None if is_loss else "note"
-    flaw = _Flaw(dead.fault, dead.mend, meant, _MISS[rule.verdict], severity, RuleId.PERMISSION_NEVER_MATCHES)
+    flaw = _Flaw(dead.fault, dead.advice, meant, _MISS[rule.verdict], severity, RuleId.PERMISSION_NEVER_MATCHES)
     _report_flaw(loader, rule, flaw)
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from engram_lint.hosts.claude import hooks, marketplaces, mcp, plugin_manifest, profiles, skills
+from engram_lint.hosts.claude import hooks, marketplaces, mcp, plugin_manifest, skills, subagents
 from engram_lint.loading import hook_maps
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.skill_folders import Depths, skill_files
@@ -53,8 +53,8 @@ def _load_plugin(loader: Loader, root: str, manifests: list[Node]) -> None:
         skills.load_commands(loader, path, scope)
     for path in _in_place_of_default(loader, manifests, root, "agents"):
         if repository.is_file(path):
-            profiles.load_file(loader, path, scope, [])
-        profiles.load_folder(loader, path, scope)
+            subagents.load_file(loader, path, scope, [])
+        subagents.load_folder(loader, path, scope)
     for path in dict.fromkeys([f"{root}/hooks/hooks.json", *_named(loader, manifests, root, "hooks")]):
         if repository.has_file_entry(path):
             _load_hooks(loader, path, scope)
@@ -109,8 +109,8 @@ def _skill_folders(loader: Loader, manifests: list[Node], root: str) -> list[str
     for node in _path_nodes(manifests, "skills"):
         if not is_within(posixpath.normpath(f"{root}/{node.text}"), root):
             fault = f"{name_of(node)} is {quote(node.text)}, which is outside the plugin"
-            mend = "Move the skills into the plugin's folder"
-            loader.record(RuleId.INVALID_VALUE, Defect(node.place, fault, _WITHOUT_IT, mend), voids=True)
+            advice = "Move the skills into the plugin's folder"
+            loader.record(RuleId.INVALID_VALUE, Defect(node.place, fault, _WITHOUT_IT, advice), voids=True)
         elif path := loader.require_file(node, root, _WITHOUT_IT, "error"):
             if loader.repository.is_file(path):
                 _report_skill_file(loader, node, path, root)
@@ -121,8 +121,8 @@ def _skill_folders(loader: Loader, manifests: list[Node], root: str) -> list[str
 def _report_skill_file(loader: Loader, node: Node, path: str, root: str) -> None:
     fault = f"{name_of(node)} is {quote(node.text)}, which is a file and not a folder"
     if not path.endswith("/SKILL.md"):
-        mend = "Save it as SKILL.md in a folder of its own, and name that folder"
-        loader.record(RuleId.INVALID_VALUE, Defect(node.place, fault, _WITHOUT_IT, mend), voids=True)
+        advice = "Save it as SKILL.md in a folder of its own, and name that folder"
+        loader.record(RuleId.INVALID_VALUE, Defect(node.place, fault, _WITHOUT_IT, advice), voids=True)
         return
     folder = posixpath.dirname(node.text)
     defect = Defect(
@@ -177,8 +177,8 @@ def _report_strays(loader: Loader, root: str) -> None:
         for path in repository.walk(f"{root}/.claude-plugin/{component}"):
             is_component = path.endswith(("/SKILL.md", "/hooks.json") if component in ("skills", "hooks") else ".md")
             if is_component and repository.read(path) not in loader.setup.standing:
-                mend = f"Move {component}/ to the plugin's root"
-                loader.stray(path, f"{component}/ is inside .claude-plugin/", mend)
+                advice = f"Move {component}/ to the plugin's root"
+                loader.stray(path, f"{component}/ is inside .claude-plugin/", advice)
     # Other hosts' plugins do keep hooks.json at the root.
     others = [name for name in repository.entries(root) if name.endswith("plugin") and name != ".claude-plugin"]
     if not others and not repository.is_file(f"{root}/hooks/hooks.json"):

@@ -32,8 +32,8 @@ def read(loader: Loader, paths: Node | None, base: str) -> tuple[str, ...]:
             if pattern.strip():
                 patterns[pattern.strip()] = node
     if paths and patterns and all(pattern.startswith("!") for pattern in patterns):
-        mend = "List the files that the rule is for, or remove paths"
-        defect = Defect(paths.key_place, "paths only excludes files", "never loads the rule", mend)
+        advice = "List the files that the rule is for, or remove paths"
+        defect = Defect(paths.key_place, "paths only excludes files", "never loads the rule", advice)
         loader.record(RuleId.RULE_NEVER_LOADS, defect, voids=True)
         return tuple(patterns)
     flaws = {pattern: flaw for pattern in patterns if (flaw := _flaw_in(pattern, loader.repository, base))}

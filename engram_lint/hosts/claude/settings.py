@@ -48,8 +48,8 @@ def _load_file(loader: Loader, path: str, scope: Scope) -> Node | None:
         for hook in own_hooks:
             hook.skipped = Defect(switch.place, fault, "runs none of them", "Remove it", "warning", related=related)
     if (text := root.get("claudeMd")) and text.value and scope.level == "project":
-        fault, mend = "claudeMd is an organization's setting", "Move the text to CLAUDE.md"
-        loader.record(RuleId.IGNORED_KEY, Defect(text.key_place, fault, "never sends it from a project", mend))
+        fault, advice = "claudeMd is an organization's setting", "Move the text to CLAUDE.md"
+        loader.record(RuleId.IGNORED_KEY, Defect(text.key_place, fault, "never sends it from a project", advice))
     for verdict in VERDICTS:
         entries = [(node, node.value) for node in root.elements("permissions", verdict) if isinstance(node.value, str)]
         loader.setup.permissions += permissions.read_rules(loader, entries, verdict, scope)

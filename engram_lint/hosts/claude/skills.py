@@ -66,7 +66,7 @@ def _load(loader: Loader, path: str, scope: Scope, standing: Standing, name: str
     if boolean(node := fields.get("disable-model-invocation")):
         skill.by_model, skill.invocation = False, node
     if fields.value_at("context") == "fork":
-        skill.profile = fields.text_at("agent") or "general-purpose"
+        skill.subagent = fields.text_at("agent") or "general-purpose"
         skill.delegation = fields.get("agent" if fields.text_at("agent") else "context")
     elif fields.text_at("agent") and fields.value_at("context") in (None, "inline"):
         skill.conflict = fields.get("agent")
@@ -111,18 +111,18 @@ def _report_other_hosts_keys(loader: Loader, skill: Skill) -> None:
     fields = skill.fields
     deny, triggers, subagent = fields.get("permissions", "deny"), fields.get("triggers"), fields.get("subagent")
     if deny and deny.value and not any(rule.verdict == "deny" for rule in skill.permissions):
-        mend = "List them in disallowed-tools, by Claude Code's names such as Edit and Bash"
-        _restriction_lost(loader, deny.parent, "the denied tools stay available", mend)
+        advice = "List them in disallowed-tools, by Claude Code's names such as Edit and Bash"
+        _restriction_lost(loader, deny.parent, "the denied tools stay available", advice)
     if triggers and triggers.value == ["user"] and skill.by_model:
         _restriction_lost(loader, triggers, "the model may invoke the skill", "Add disable-model-invocation: true")
-    if subagent and subagent.value is True and skill.profile is None and skill.conflict is None:
+    if subagent and subagent.value is True and skill.subagent is None and skill.conflict is None:
         fault = "subagent is Devin's key"
         defect = Defect(subagent.key_place, fault, "runs the skill inline", "Add context: fork", "note")
         loader.record(RuleId.IGNORED_KEY, defect)
 
 
-def _restriction_lost(loader: Loader, field: Node, outcome: str, mend: str) -> None:
-    defect = Defect(field.key_place, f"{field.key} is Devin's key", f"ignores it, so {outcome}", mend)
+def _restriction_lost(loader: Loader, field: Node, outcome: str, advice: str) -> None:
+    defect = Defect(field.key_place, f"{field.key} is Devin's key", f"ignores it, so {outcome}", advice)
     loader.record(RuleId.RESTRICTION_IGNORED, defect)
 
 
@@ -141,8 +141,8 @@ def _listing(scope: Scope, skills: list[Skill], roots: list[Node]) -> Listing:
     costs = [ListedSkill(skill, _cost(skill, limit)) for skill in visible]
     budget = max(int(facts.LISTING_CHARACTERS * share) - facts.BUNDLED_CHARACTERS, 1)
     effect = "lists some of them by name alone"
-    mend = "Shorten the descriptions, or raise skillListingBudgetFraction"
-    return Listing(scope, costs, budget, "characters", effect, mend, limit)
+    advice = "Shorten the descriptions, or raise skillListingBudgetFraction"
+    return Listing(scope, costs, budget, "characters", effect, advice, limit)
 
 
 def _cost(skill: Skill, description_limit: int) -> int:

@@ -79,7 +79,7 @@ HOST = Host(
         confinement='No field of a skill restricts it: drop the claim, or stop edits with sandbox_mode = "read-only"',
         read_only_advice=None,
         skill_clash_effect="loads neither when the name is typed",
-        profile_clash_effect="drops the repeat",
+        subagent_clash_effect="drops the repeat",
         clashes_across_scopes=True,
     ),
     hooks=HookFacts(
@@ -104,7 +104,7 @@ HOST = Host(
             Unexpanded(("http_headers",), _VARIABLE, "Use env_http_headers or bearer_token_env_var"),
         ),
         default_approval="auto",
-        credential_mend="name a variable in env_vars or bearer_token_env_var",
+        credential_advice="name a variable in env_vars or bearer_token_env_var",
         spawns_directly=True,
     ),
 )

@@ -5,6 +5,6 @@ from engram_lint.loading.loader import Loader
 
 
 def report(loader: Loader) -> None:
-    mend = "Delete it. To keep Codex from a file, deny its path in a default_permissions profile"
+    advice = "Delete it. To keep Codex from a file, deny its path in a default_permissions profile"
     for entries in ignore_files.entries_by_file(loader, ".codexignore"):
-        ignore_files.report(loader, entries[0], mend)
+        ignore_files.report(loader, entries[0], advice)

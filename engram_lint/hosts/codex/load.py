@@ -1,16 +1,16 @@
 """Loads all that Codex reads in a repository."""
 
 from engram_lint.hosts.codex import (
-    chain,
     config,
     ignore_files,
+    instructions,
     marketplaces,
     mcp,
     modes,
+    permissions,
     plugins,
-    profiles,
-    rules_files,
     skills,
+    subagents,
 )
 from engram_lint.hosts.codex.skills import load_skill
 from engram_lint.loading.loader import Loader
@@ -23,10 +23,10 @@ def load(loader: Loader) -> None:
     layers = config.load(loader)
     for file in loader.setup.settings:
         loader.setup.modes += modes.modes_in(file)
-    rules_files.load(loader)
+    permissions.load(loader)
     skills.load(loader, layers)
-    profiles.load(loader, layers)
-    chain.load(loader, layers)
+    subagents.load(loader, layers)
+    instructions.load(loader, layers)
     ignore_files.report(loader)
     for root in loader.survey.plugin_roots(".codex-plugin"):
         plugins.load(loader, root)

@@ -43,13 +43,13 @@ def _check_transport(loader: Loader, server: McpServer) -> None:
     earlier = any(other.name == server.name and other.scope.meets(server.scope) for other in loader.setup.servers)
     if node.value_at("command") is not None or node.value_at("url") is not None or earlier:
         return
-    fault, mend = f"{quote(server.name)} has neither command nor url", "Add one of them"
+    fault, advice = f"{quote(server.name)} has neither command nor url", "Add one of them"
     if server.scope.level == "plugin":
-        defect = Defect(node.key_place, fault, "drops this server", mend)
+        defect = Defect(node.key_place, fault, "drops this server", advice)
     else:
         effect = "refuses to start, unless the user's own configuration defines it"
         defect = Defect(
-            node.key_place, fault, effect, mend, "note" if _may_adjust_users_server(loader, server) else None
+            node.key_place, fault, effect, advice, "note" if _may_adjust_users_server(loader, server) else None
         )
     server.loaded = defect.severity == "note"
     loader.record(RuleId.MCP_INVALID_TRANSPORT, defect, voids=not server.loaded)
@@ -97,5 +97,5 @@ def report_unregistered(loader: Loader) -> None:
         for node in read_json(loader.open(path), JsonDialect()).root.members("mcpServers"):
             if node.key not in declared:
                 fault, effect = f"{quote(node.key)} is declared only in .mcp.json", "never reads that file"
-                mend = "If Codex needs the server, add it under [mcp_servers] in .codex/config.toml"
-                loader.record(RuleId.FILE_NOT_READ, Defect(node.key_place, fault, effect, mend, "note"), voids=True)
+                advice = "If Codex needs the server, add it under [mcp_servers] in .codex/config.toml"
+                loader.record(RuleId.FILE_NOT_READ, Defect(node.key_place, fault, effect, advice, "note"), voids=True)

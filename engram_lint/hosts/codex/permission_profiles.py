@@ -48,8 +48,8 @@ def _unless_the_user(loader: Loader, defect: Defect, condition: str) -> Defect:
 
 def _report_none_selected(loader: Loader, profile: Node) -> None:
     fault = f"the profile {quote(profile.key)} is defined, but default_permissions is not set"
-    mend = f"Add default_permissions = {quote(profile.key)} above the first header"
-    defect = _unless_the_user(loader, Defect(profile.key_place, fault, _FATAL, mend), "sets it or sandbox_mode")
+    advice = f"Add default_permissions = {quote(profile.key)} above the first header"
+    defect = _unless_the_user(loader, Defect(profile.key_place, fault, _FATAL, advice), "sets it or sandbox_mode")
     loader.record(RuleId.MISSING_KEY, defect, voids=True)
 
 
@@ -76,10 +76,10 @@ def _check_paths(loader: Loader, profile: Node) -> None:
                 loader.record(RuleId.INVALID_VALUE, defect, voids=True)
         elif not re.match(_ANCHORED_PATH, entry.key):
             fault = f"the path {quote(entry.key)} does not start with a slash, ~/ or a colon"
-            mend = 'Write the full path, or put a path of the project under filesystem.":workspace_roots"'
-            loader.record(RuleId.INVALID_VALUE, Defect(entry.key_place, fault, _FATAL, mend), voids=True)
+            advice = 'Write the full path, or put a path of the project under filesystem.":workspace_roots"'
+            loader.record(RuleId.INVALID_VALUE, Defect(entry.key_place, fault, _FATAL, advice), voids=True)
         for inner in entry.members():
             if inner.key.startswith(("./", "/")) or ".." in inner.key.split("/"):
                 fault = f"the path {quote(inner.key)} is not a plain path below {quote(entry.key)}"
-                mend = 'Remove each ".." from it, and any "./" or "/" at its start'
-                loader.record(RuleId.INVALID_VALUE, Defect(inner.key_place, fault, _FATAL, mend), voids=True)
+                advice = 'Remove each ".." from it, and any "./" or "/" at its start'
+                loader.record(RuleId.INVALID_VALUE, Defect(inner.key_place, fault, _FATAL, advice), voids=True)

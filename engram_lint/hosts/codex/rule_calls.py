@@ -40,7 +40,7 @@ _PROTOCOLS = ("http", "https", "https_connect", "http-connect", "socks5_tcp", "s
 class CallError(NamedTuple):
     span: Span
     fault: str
-    mend: str
+    advice: str
     fix: Fix | None = None
 
 
@@ -96,7 +96,7 @@ def _read(source: Source) -> Content:
     module = read_starlark(source, _SIGNATURES)
     content = Content(module.problem)
     if module.problem and module.problem.obstacle is Obstacle.SYNTAX and not _has_a_call(source):
-        content.problem = module.problem._replace(mend=_FORM_OF_A_RULE)
+        content.problem = module.problem._replace(advice=_FORM_OF_A_RULE)
     for call in module.calls:
         arguments = _bind(call, content.errors)
         if call.function == "prefix_rule":
@@ -179,15 +179,15 @@ def _is_word_or_words(value: object) -> bool:
 
 
 def _pattern_error(pattern: Argument) -> CallError | None:
-    mend = 'Write a list of words, such as ["git", "push"]'
+    advice = 'Write a list of words, such as ["git", "push"]'
     if pattern.value is UNKNOWN:
         return None
     if not isinstance(pattern.value, list):
-        return CallError(pattern.span, "pattern is not a list", mend)
+        return CallError(pattern.span, "pattern is not a list", advice)
     if not pattern.value:
-        return CallError(pattern.span, "pattern is empty", mend)
+        return CallError(pattern.span, "pattern is empty", advice)
     if not all(map(_is_word_or_words, pattern.value)):
-        return CallError(pattern.span, "an item of pattern is neither a word nor a list of alternatives", mend)
+        return CallError(pattern.span, "an item of pattern is neither a word nor a list of alternatives", advice)
     return None
 
 
@@ -231,11 +231,11 @@ def _failed_example(rule: PrefixRule, name: str, words: list[str], span: Span, c
     is_covered = rule.covers(words) or rule.covers([program, *words[1:]])
     shown = quote(shlex.join(words))
     if name == "match" and not is_covered:
-        mend = "A pattern compares leading words exactly: correct it, or the example"
-        return CallError(span, f"the pattern does not match its example {shown}", mend)
+        advice = "A pattern compares leading words exactly: correct it, or the example"
+        return CallError(span, f"the pattern does not match its example {shown}", advice)
     if name == "not_match" and is_covered:
-        mend = "not_match is a test, not an exception: remove the example, or lengthen the pattern"
-        return CallError(span, f"the pattern matches {shown}, which is in not_match", mend)
+        advice = "not_match is a test, not an exception: remove the example, or lengthen the pattern"
+        return CallError(span, f"the pattern matches {shown}, which is in not_match", advice)
     return None
 
 

@@ -21,7 +21,7 @@ from engram_lint.text.wording import quote
 _LOSS = "does not load the skill"
 _NO_METADATA = "drops this whole file, its policy included"
 _READ_KEYS = (("name",), ("description",), ("metadata",), ("metadata", "short-description"))
-_POLICY_MEND = "Set policy.allow_implicit_invocation: false in agents/openai.yaml beside it"
+_POLICY_ADVICE = "Set policy.allow_implicit_invocation: false in agents/openai.yaml beside it"
 
 
 def load(loader: Loader, layers: Layers) -> None:
@@ -46,14 +46,14 @@ def load_root(loader: Loader, root: str, scope: Scope) -> None:
         hidden = re.search(r"/(\.[^/]+)/", path[len(root) :])
         if hidden:
             # Codex keeps its own bundled skills in .system.
-            mend = "Move it out, if it is meant to load"
+            advice = "Move it out, if it is meant to load"
             if hidden[1] != ".system" and not is_parked(path[len(root) :]):
-                loader.stray(path, f"{quote(hidden[1])} is a hidden folder", mend, effect="does not find this skill")
+                loader.stray(path, f"{quote(hidden[1])} is a hidden folder", advice, effect="does not find this skill")
         elif repository.is_link(path) and repository.is_file(path):
-            mend = "Put a copy of the file in place of the link"
+            advice = "Put a copy of the file in place of the link"
             if repository.real(path).endswith("/SKILL.md"):
-                mend = "Link the skill's folder instead, or copy the file"
-            loader.stray(path, "SKILL.md is itself a link", mend, effect="does not find this skill")
+                advice = "Link the skill's folder instead, or copy the file"
+            loader.stray(path, "SKILL.md is itself a link", advice, effect="does not find this skill")
         elif loader.survey.is_sample_in_skill(path):
             # Codex does load it, but nobody means it to work.
             load_skill(loader, path, scope, Standing.CONTEXT)
@@ -75,9 +75,11 @@ def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> N
         skill.loaded = source.withheld
         return
     if document.block is None:
-        mend = "Start the file with ---, a name, a description and ---"
+        advice = "Start the file with ---, a name, a description and ---"
         loader.record(
-            RuleId.FRONTMATTER_NOT_READ, Defect(first_line(source), "there is no frontmatter", _LOSS, mend), voids=True
+            RuleId.FRONTMATTER_NOT_READ,
+            Defect(first_line(source), "there is no frontmatter", _LOSS, advice),
+            voids=True,
         )
         skill.loaded = False
         return
@@ -160,15 +162,15 @@ def _report_lost_restrictions(loader: Loader, skill: Skill) -> None:
     node = _user_only_key(fields)
     if node and skill.by_model:
         effect = "ignores it and still offers the skill to the model"
-        loader.record(RuleId.RESTRICTION_IGNORED, Defect(node.key_place, f"{node.key} is set", effect, _POLICY_MEND))
+        loader.record(RuleId.RESTRICTION_IGNORED, Defect(node.key_place, f"{node.key} is set", effect, _POLICY_ADVICE))
     for node in filter(None, (fields.get("disallowed-tools"), fields.get("permissions", "deny"))):
         if node.value:
-            effect, mend = "ignores it, so the tools stay available", "Confine the session with sandbox_mode instead"
+            effect, advice = "ignores it, so the tools stay available", "Confine the session with sandbox_mode instead"
             author = loader.ownership.host_with_skill_key(str(node.path[0]))
             is_for_another = author and loader.ownership.uses(author) and not loader.setup.in_use
             severity: Severity = "note" if is_for_another else "warning"
             loader.record(
-                RuleId.RESTRICTION_IGNORED, Defect(node.key_place, f"{node.key} is set", effect, mend, severity)
+                RuleId.RESTRICTION_IGNORED, Defect(node.key_place, f"{node.key} is set", effect, advice, severity)
             )
 
 

@@ -23,13 +23,13 @@ def report(loader: Loader, root: Node, scope: Scope, fatal_effect: str) -> set[K
     for node in stranded:
         header = ".".join(step for step in node.path[:-1] if isinstance(step, str))
         fault = f"{node.key} is a top-level key, but here it belongs to the table {quote(header)}"
-        mend = _advice(node, root, scope)
+        advice = _advice(node, root, scope)
         if node.path in refused:
-            loader.record(RuleId.INVALID_VALUE, Defect(node.key_place, fault, fatal_effect, mend), voids=True)
+            loader.record(RuleId.INVALID_VALUE, Defect(node.key_place, fault, fatal_effect, advice), voids=True)
         else:
             # Nothing is lost if the top level says the same.
             severity: Severity | None = "note" if root.value_at(node.key) == node.value else None
-            loader.record(RuleId.IGNORED_KEY, Defect(node.key_place, fault, "does not apply it", mend, severity))
+            loader.record(RuleId.IGNORED_KEY, Defect(node.key_place, fault, "does not apply it", advice, severity))
     return {node.path for node in stranded}
 
 

@@ -59,7 +59,7 @@ def _report(loader: Loader, path: str, project_folder: str) -> None:
     is_a_signpost = b"../AGENTS.md" in unread.data and unread.size < _SIGNPOST_BYTES
     if is_a_copy or is_a_signpost or is_pointed_to(loader, name, project_folder):
         return
-    mend = "Move them into AGENTS.md"
+    advice = "Move them into AGENTS.md"
     if loaded.size + unread.size > CHAIN_BYTES:
-        mend = "Tell the agent in AGENTS.md to read this file: together they pass Codex's default size limit"
-    loader.stray(path, fault, mend, None if loader.setup.in_use else "note")
+        advice = "Tell the agent in AGENTS.md to read this file: together they pass Codex's default size limit"
+    loader.stray(path, fault, advice, None if loader.setup.in_use else "note")

@@ -103,7 +103,7 @@ HOST = Host(
     skills=SkillFacts(
         confinement="No field of a skill restricts Copilot: use a custom agent with a tools list, or drop the claim",
         skill_clash_effect="loads only one of them",
-        profile_clash_effect="offers both under one name",
+        subagent_clash_effect="offers both under one name",
     ),
     hooks=HookFacts(
         is_flat=True,
@@ -131,7 +131,7 @@ HOST = Host(
             Unexpanded(("command", "args"), r"^~(?=/)", "Write ${HOME}"),
         ),
         default_approval="asks",
-        credential_mend="write ${NAME} in its place, or ${input:id} in .vscode/mcp.json",
+        credential_advice="write ${NAME} in its place, or ${input:id} in .vscode/mcp.json",
         spawns_directly=True,
     ),
     expands_imports=True,

@@ -34,12 +34,12 @@ def fields_load(loader: Loader, document: Frontmatter, schema: str, loss: str, s
         return False
     if document.block is None:
         # The same words as the other hosts', so that a shared skill gets one finding.
-        fault, mend = "there is no frontmatter", "Start the file with ---, a name, a description and ---"
+        fault, advice = "there is no frontmatter", "Start the file with ---, a name, a description and ---"
         if re.search(r"(?m)^description:", document.source.text[:2000]):
             fault = "the file does not start with frontmatter"
         if re.match(r"\W{0,3}```", document.source.text):
-            mend = "Remove the code fence around the file's text"
-        defect = Defect(first_line(document.source), fault, loss, mend, severity)
+            advice = "Remove the code fence around the file's text"
+        defect = Defect(first_line(document.source), fault, loss, advice, severity)
         loader.record(RuleId.FRONTMATTER_NOT_READ, defect, voids=True)
         return False
     if loader.refuse_duplicates(document, lambda _: True, loss).void:

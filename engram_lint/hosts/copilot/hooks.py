@@ -62,8 +62,8 @@ def _has_right_shape(loader: Loader, events: Node, loss: str) -> bool:
         defects.append(Defect(events.key_place, "hooks is not a mapping of events", loss, SHAPE))
     for event in events_among(loader, events):
         if not isinstance(event.value, list):
-            mend = 'Write a list, such as [{"bash": "..."}]'
-            defects.append(Defect(event.key_place, f"{event.key} is not a list of hooks", loss, mend))
+            advice = 'Write a list, such as [{"bash": "..."}]'
+            defects.append(Defect(event.key_place, f"{event.key} is not a list of hooks", loss, advice))
         for group in event.elements():
             for handler in group.elements("hooks"):
                 if (inner := handler.get("hooks")) and isinstance(inner.value, list):
@@ -186,9 +186,9 @@ def _start_folder(loader: Loader, hook: Hook) -> str | None:
         return base
     if variable := re.match(r"\$\{?\w+\}?|~", folder.text):
         meant = posixpath.normpath(f"./{folder.text[variable.end() :]}")
-        mend = "Use cd in the command" if variable[0] in ("~", "$HOME", "${HOME}") else f"Write {quote(meant)}"
+        advice = "Use cd in the command" if variable[0] in ("~", "$HOME", "${HOME}") else f"Write {quote(meant)}"
         fault = f"cwd holds {quote(variable[0])}, which is not expanded"
-        loader.record(RuleId.MISSING_FILE, Defect(folder.place, fault, _failure(loader, hook), mend, "warning"))
+        loader.record(RuleId.MISSING_FILE, Defect(folder.place, fault, _failure(loader, hook), advice, "warning"))
         return None
     return loader.require_file(folder, base, _failure(loader, hook))
 
@@ -196,10 +196,10 @@ def _start_folder(loader: Loader, hook: Hook) -> str | None:
 def _report_ignored_keys(loader: Loader, hook: Hook) -> None:
     condition, arguments = hook.handler.get("if"), hook.handler.get("args")
     if condition:
-        effect, mend = "ignores it and runs the hook on every matching call", "Test the input inside the hook"
-        defect = Defect(condition.key_place, "if is Claude Code's key", effect, mend, "warning", actor=CLI)
+        effect, advice = "ignores it and runs the hook on every matching call", "Test the input inside the hook"
+        defect = Defect(condition.key_place, "if is Claude Code's key", effect, advice, "warning", actor=CLI)
         loader.record(RuleId.IGNORED_KEY, defect)
     if arguments and arguments.value and hook.command and not hook.direct:
-        fault, mend = f"args is set beside {hook.command.key}", "Write the arguments in the command itself"
-        defect = Defect(arguments.key_place, fault, "runs the command without them", mend, "warning", actor=CLI)
+        fault, advice = f"args is set beside {hook.command.key}", "Write the arguments in the command itself"
+        defect = Defect(arguments.key_place, fault, "runs the command without them", advice, "warning", actor=CLI)
         loader.record(RuleId.IGNORED_KEY, defect)

@@ -78,10 +78,12 @@ def _imports(loader: Loader, source: Source) -> Iterator[Source]:
 
 def _missing(loader: Loader, place: Place, name: str) -> Defect:
     fault = f"{quote(place.text)} names no file, counting from this file's folder"
-    mend = "Correct the path, or put it in backticks if it is no import"
-    defect = Defect(place, fault, "imports nothing for it", mend, actor=facts.CLI)
+    advice = "Correct the path, or put it in backticks if it is no import"
+    defect = Defect(place, fault, "imports nothing for it", advice, actor=facts.CLI)
     from_root = posixpath.normpath(f"{loader.repository.root}/{name}")
     if not loader.repository.is_file(from_root):
         return defect
     meant = "@" + posixpath.relpath(from_root, posixpath.dirname(place.source.path))
-    return defect._replace(mend=did_you_mean(meant), fix=Fix(f"Write {meant}", (Edit(place.span, meant),), safe=False))
+    return defect._replace(
+        advice=did_you_mean(meant), fix=Fix(f"Write {meant}", (Edit(place.span, meant),), safe=False)
+    )

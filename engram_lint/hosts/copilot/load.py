@@ -1,6 +1,6 @@
 """Loads all that Copilot reads in a repository."""
 
-from engram_lint.hosts.copilot import agents, hook_files, instructions, mcp, prompts, settings, skills, strays
+from engram_lint.hosts.copilot import hook_files, instructions, mcp, prompts, settings, skills, strays, subagents
 from engram_lint.hosts.copilot.facts import CLI, VS_CODE
 from engram_lint.hosts.copilot.skills import load_skill
 from engram_lint.loading.loader import Loader
@@ -15,7 +15,7 @@ def load(loader: Loader) -> None:
             settings.load(loader)
             hook_files.load(loader)
             skills.load(loader)
-            agents.load(loader)
+            subagents.load(loader)
             mcp.load(loader)
         instructions.load(loader)
         with loader.said_of(VS_CODE):

@@ -88,11 +88,11 @@ def as_guest(loader: Loader, hook: Hook) -> Matching:
     """In Claude Code's file a matcher works for its owner, so the advice must leave it in place."""
     matcher, matching = hook.matcher, hook.matching
     if matcher and matching.state == "ignored":
-        fault, mend = f"{hook.event} has a matcher", "Test the input inside the hook too"
-        defect = Defect(matcher.place, fault, "ignores it and runs these hooks every time", mend, "note")
+        fault, advice = f"{hook.event} has a matcher", "Test the input inside the hook too"
+        defect = Defect(matcher.place, fault, "ignores it and runs these hooks every time", advice, "note")
         loader.record(RuleId.HOOK_MATCHER_IGNORED, defect)
         return Matching()
     if matcher and matching.suggestion:
         both = f"{matcher.text}|{matching.suggestion}"
-        return matching._replace(mend=f"For both programs, write {quote(both, 100)}", suggestion=None)
+        return matching._replace(advice=f"For both programs, write {quote(both, 100)}", suggestion=None)
     return matching

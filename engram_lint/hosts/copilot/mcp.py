@@ -122,9 +122,9 @@ def _report_undefined_inputs(loader: Loader, entry: Node, root: Node) -> None:
             if use[1] in defined:
                 continue
             fault = f"no entry of inputs has the id {quote(use[1])}"
-            mend = 'Add one, with "type": "promptString" and a description'
-            defect = Defect(node.part(use[0]), fault, "cannot fill it in, and does not start the server", mend)
+            advice = 'Add one, with "type": "promptString" and a description'
+            defect = Defect(node.part(use[0]), fault, "cannot fill it in, and does not start the server", advice)
             if meant := closest(use[1], defined):
                 fix = edits.replace_part(node, use[0], f"${{input:{meant}}}", safe=False)
-                defect = defect._replace(mend=did_you_mean(meant), fix=fix)
+                defect = defect._replace(advice=did_you_mean(meant), fix=fix)
             loader.record(RuleId.MCP_VARIABLE_NOT_EXPANDED, defect)

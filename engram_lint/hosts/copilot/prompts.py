@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from engram_lint.hosts.copilot import tools
-from engram_lint.hosts.copilot.agents import file_name_of
 from engram_lint.hosts.copilot.formats import FRONTMATTER, LENIENT_JSON, is_guest
+from engram_lint.hosts.copilot.subagents import file_name_of
 from engram_lint.loading.loader import Loader
 from engram_lint.model import Defect, Related, RuleId, Scope
 from engram_lint.repository import Source
@@ -34,10 +34,10 @@ def load(loader: Loader) -> None:
         for path in loader.repository.walk(f"{home}/prompts"):
             if path.endswith(".prompt.md"):
                 _check_prompt(loader, path, agents)
-        for profile in loader.setup.profiles:
-            if profile.scope == scope and profile.fields and not is_guest(loader, profile.fields.source):
-                _check_handoffs(loader, profile.fields, agents)
-                for node in profile.fields.elements("agents"):
+        for subagent in loader.setup.subagents:
+            if subagent.scope == scope and subagent.fields and not is_guest(loader, subagent.fields.source):
+                _check_handoffs(loader, subagent.fields, agents)
+                for node in subagent.fields.elements("agents"):
                     _check_name(loader, node, agents, "cannot delegate to it")
 
 
@@ -48,7 +48,7 @@ def _agents(loader: Loader, scope: Scope) -> list[_Agent]:
     settings = read_json(repository.read(f"{scope.base}/.vscode/settings.json"), LENIENT_JSON).root
     for key in _FOLDER_SETTINGS:
         folders += [posixpath.normpath(f"{scope.base}/{member.key}") for member in settings.members(key)]
-    sources = [profile.fields.source for profile in loader.setup.profiles_for(scope) if profile.fields]
+    sources = [subagent.fields.source for subagent in loader.setup.subagents_for(scope) if subagent.fields]
     for folder in folders:
         sources += [repository.read(path) for path in repository.walk(folder) if path.endswith(".md")]
     return [_agent_in(source) for source in dict.fromkeys(sources)]
@@ -83,8 +83,8 @@ def _check_tools(loader: Loader, fields: Node) -> None:
     allowed = fields.first_of(("allowed-tools", "allowedTools", "allowed_tools"))
     if allowed and allowed.value and allowed.value not in ("*", ["*"]) and not fields.get("tools"):
         fault = f"a prompt is limited by tools, not by {allowed.key}"
-        mend = "Rename the key to tools, and list VS Code's tools in it"
-        defect = Defect(allowed.key_place, fault, "runs it with all of the agent's tools", mend, "warning")
+        advice = "Rename the key to tools, and list VS Code's tools in it"
+        defect = Defect(allowed.key_place, fault, "runs it with all of the agent's tools", advice, "warning")
         loader.record(RuleId.RESTRICTION_IGNORED, defect)
 
 
@@ -92,9 +92,9 @@ def _check_handoffs(loader: Loader, fields: Node, agents: list[_Agent]) -> None:
     for handoff in fields.elements("handoffs"):
         missing = [key for key in _HANDOFF_KEYS if handoff.get(key) is None]
         if missing:
-            mend = f"Give it the keys {listed(_HANDOFF_KEYS)}"
+            advice = f"Give it the keys {listed(_HANDOFF_KEYS)}"
             defect = Defect(
-                handoff.key_place, f"this handoff has no {listed(missing, 'or')}", "drops it", mend, "warning"
+                handoff.key_place, f"this handoff has no {listed(missing, 'or')}", "drops it", advice, "warning"
             )
             loader.record(RuleId.MISSING_KEY, defect, voids=True)
         elif target := handoff.get("agent"):
@@ -112,11 +112,11 @@ def _check_name(loader: Loader, node: Node, agents: list[_Agent], effect: str) -
         fault += f", since the name field of {loader.repository.relative(meant.source.path)} replaces its file name"
     else:
         meant = by_name.get(closest(name, by_name) or "")
-    mend = "Add it to .github/agents, or list it in known-agents if it is defined elsewhere"
-    defect = Defect(node.place, fault, effect, mend)
+    advice = "Add it to .github/agents, or list it in known-agents if it is defined elsewhere"
+    defect = Defect(node.place, fault, effect, advice)
     if meant:
         defect = defect._replace(
-            mend=did_you_mean(meant.name),
+            advice=did_you_mean(meant.name),
             fix=edits.set_value(node, meant.name, safe=False),
             related=(Related(first_line(meant.source), "this agent"),),
         )

@@ -113,8 +113,8 @@ def _report_no_patterns(loader: Loader, document: Frontmatter, names_paths: bool
         defect = Defect(other.key_place, f"{other.key} is not applyTo", _UNSCOPED, "Rename it", "warning", fix)
         loader.record(RuleId.UNKNOWN_KEY, defect)
     elif names_paths and document.block is None:
-        mend = "Start the file with ---, the applyTo line and ---, with nothing before them"
-        defect = Defect(start, "applyTo is not in frontmatter at the top of the file", _UNSCOPED, mend, "warning")
+        advice = "Start the file with ---, the applyTo line and ---, with nothing before them"
+        defect = Defect(start, "applyTo is not in frontmatter at the top of the file", _UNSCOPED, advice, "warning")
         loader.record(RuleId.FRONTMATTER_NOT_READ, defect)
     elif not document.root.text_at("description"):
         effect = "never attaches it by itself, while Copilot CLI always sends it"
@@ -129,12 +129,12 @@ def _check_patterns(loader: Loader, field: Node, scope: Scope) -> None:
     patterns = _patterns(field)
     if fault := globs.fault_in(patterns, files):
         fix = None
-        mend = fault.advice
+        advice = fault.advice
         if fault.meant:
             meant = ",".join(fault.meant)
-            mend = f"Write {quote(meant, 100)}"
+            advice = f"Write {quote(meant, 100)}"
             fix = edits.set_value(field, meant, safe=False)
-        defect = Defect(field.place, fault.fault, fault.effect, mend, fix=fix, actor=fault.actor)
+        defect = Defect(field.place, fault.fault, fault.effect, advice, fix=fix, actor=fault.actor)
         loader.record(RuleId.RULE_NEVER_LOADS, defect)
     elif field.key == "applyTo" and (field.elements() or any(pattern.startswith("./") for pattern in patterns)):
         meant = ",".join(pattern.removeprefix("./") for pattern in patterns)

@@ -70,8 +70,10 @@ def _load_claudes(loader: Loader, path: str, scope: Scope) -> None:
     deny = root.get("permissions", "deny")
     if deny and deny.value:
         fault = f"{posixpath.basename(path)} has deny rules, which are Claude Code's"
-        mend = "To hold in Copilot too, block those calls in a preToolUse hook"
-        loader.record(RuleId.RESTRICTION_IGNORED, Defect(deny.key_place, fault, "does not enforce them", mend, "note"))
+        advice = "To hold in Copilot too, block those calls in a preToolUse hook"
+        loader.record(
+            RuleId.RESTRICTION_IGNORED, Defect(deny.key_place, fault, "does not enforce them", advice, "note")
+        )
 
 
 def _is_unread(violation: Violation) -> bool:

@@ -106,8 +106,8 @@ def _has_usable_name(loader: Loader, skill: Skill) -> bool:
     if re.fullmatch(_NAME, skill.name):
         return True
     fault = f"the skill takes the name {quote(skill.name)} from its path, and that is not a valid name"
-    mend = "Add a name field of at most 64 ASCII letters, digits and hyphens"
-    defect = Defect(first_line(skill.source), fault, _LOSS, mend, "warning")
+    advice = "Add a name field of at most 64 ASCII letters, digits and hyphens"
+    defect = Defect(first_line(skill.source), fault, _LOSS, advice, "warning")
     loader.record(RuleId.SKILL_NAME_UNUSABLE, defect, voids=True)
     return False
 
@@ -153,7 +153,7 @@ def _list_skills(loader: Loader) -> None:
             facts.LISTING_CHARACTERS,
             unit="characters",
             effect="lists the last ones by name alone, in the CLI",
-            mend="Shorten the descriptions",
+            advice="Shorten the descriptions",
             description_limit=facts.DESCRIPTION_LENGTH,
         )
         loader.setup.listings.append(listing)

@@ -32,16 +32,18 @@ def report(loader: Loader) -> None:
         _report_instructions(loader, scope.base)
         _report_prompts(loader, home)
         if loader.repository.is_file(f"{home}/AGENTS.md") and not loader.repository.is_file(f"{scope.base}/AGENTS.md"):
-            mend = "Move it to the root, unless it is only about .github"
-            loader.stray(f"{home}/AGENTS.md", "AGENTS.md is in .github", mend, "note", "does not send it at the start")
+            advice = "Move it to the root, unless it is only about .github"
+            loader.stray(
+                f"{home}/AGENTS.md", "AGENTS.md is in .github", advice, "note", "does not send it at the start"
+            )
         _report_chat_modes(loader, home)
         report_misplaced(loader, home, ("skills", "agents"))
-        mend = "Move it into .github/hooks"
-        loader.stray_files(scope.base, _MISPLACED_HOOKS, b'"hooks"', "hooks", mend)
+        advice = "Move it into .github/hooks"
+        loader.stray_files(scope.base, _MISPLACED_HOOKS, b'"hooks"', "hooks", advice)
         for name in _MISPLACED_SERVERS:
             if b"mcpServers" in loader.repository.read(f"{scope.base}/{name}").data:
-                mend = "Move its servers to .mcp.json, unless a command line or the cloud agent's settings get them"
-                loader.stray(f"{scope.base}/{name}", f"{name} is not a place for MCP servers", mend, "note")
+                advice = "Move its servers to .mcp.json, unless a command line or the cloud agent's settings get them"
+                loader.stray(f"{scope.base}/{name}", f"{name} is not a place for MCP servers", advice, "note")
 
 
 def _is_mentioned(loader: Loader, text: str, path: str) -> bool:
@@ -85,8 +87,8 @@ def _report_misplaced_files(loader: Loader) -> None:
             if name in _WRONG_HOMES:
                 _report_skills_and_hooks(loader, base, name)
             if name == ".copilot":
-                mend = "Move its servers to .mcp.json"
-                loader.stray_files(base, (".copilot/mcp-config.json",), b"mcpServers", "a project's servers", mend)
+                advice = "Move its servers to .mcp.json"
+                loader.stray_files(base, (".copilot/mcp-config.json",), b"mcpServers", "a project's servers", advice)
 
 
 def _report_by_suffix(loader: Loader, base: str, home: str) -> None:
@@ -134,11 +136,11 @@ def _report_instructions(loader: Loader, base: str) -> None:
         is_scoped = re.search(rb"(?m)^applyTo:", repository.read(path).data[:1000]) is not None
         if is_scoped or not _is_mentioned(loader, name, path):
             meant = re.sub(r"(?i)(?:[-_.]?instructions?)?\.mdc?$", "", name) or "general"
-            mend = f"Rename it to {meant}{SUFFIX}" + ("" if is_scoped else ", and give it an applyTo")
+            advice = f"Rename it to {meant}{SUFFIX}" + ("" if is_scoped else ", and give it an applyTo")
             # Beside files that are rightly named, a plain one is most often a prompt that is attached by hand.
             is_set_apart = knows_the_suffix and "instruction" not in name.lower()
             is_doubtful = not is_scoped and (is_set_apart or _is_mentioned(loader, ".github/instructions", path))
-            loader.stray(path, f"the name does not end in {SUFFIX}", mend, "note" if is_doubtful else None)
+            loader.stray(path, f"the name does not end in {SUFFIX}", advice, "note" if is_doubtful else None)
 
 
 def _is_in_editor_folder(loader: Loader, path: str) -> bool:

@@ -82,8 +82,8 @@ def _dead_entry(entry: Entry, granted: frozenset[str]) -> Defect | None:
     if pattern := re.fullmatch(r"(\w+)\(.*\)", name):
         if GRANTS.get(pattern[1].lower(), frozenset()) <= granted:
             return None
-        mend = f"Write {pattern[1]} for the whole tool, and narrow it with a preToolUse hook"
-        return Defect(place, f"tools takes whole tools, not {quote(name)}", _LEFT_OUT, mend)
+        advice = f"Write {pattern[1]} for the whole tool, and narrow it with a preToolUse hook"
+        return Defect(place, f"tools takes whole tools, not {quote(name)}", _LEFT_OUT, advice)
     if mcp := re.fullmatch(r"mcp__(.+?)(?:__(.+))?", name):
         meant = f"{mcp[1]}/{mcp[2] or '*'}"
         return Defect(place, f"{quote(name)} is Claude Code's name for an MCP tool", _LEFT_OUT, f"Add {quote(meant)}")

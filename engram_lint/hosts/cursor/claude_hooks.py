@@ -98,8 +98,8 @@ def _report_dropped_arguments(loader: Loader, command: Node, arguments: Node, sc
     if joined and removed:
         fix = Fix("Move the arguments into command", joined.edits + removed.edits, safe=False)
     effect = f"runs these hooks too, but drops args and starts {quote(command.text, 40)} alone"
-    mend = "Write the whole command line in command, which works in both hosts"
-    defect = Defect(arguments.key_place, "the hook needs its args", effect, mend, fix=fix)
+    advice = "Write the whole command line in command, which works in both hosts"
+    defect = Defect(arguments.key_place, "the hook needs its args", effect, advice, fix=fix)
     if loader.repository.is_file(f"{scope.base}/.cursor/hooks.json"):
         # Cursor has been given hooks of its own, so nobody relies on it running these.
         defect = defect._replace(severity="note", fix=None)

@@ -96,6 +96,6 @@ HOST = Host(
             Unexpanded(_EXPANDED_KEYS, r"\$\{PLUGIN_DATA\}", "Let the server choose a folder for its data"),
         ),
         default_approval="by the user's settings",
-        credential_mend="write ${env:NAME} in its place",
+        credential_advice="write ${env:NAME} in its place",
     ),
 )

@@ -26,10 +26,10 @@ def load(loader: Loader, home: str, scope: Scope) -> None:
 
 def _is_refused_link(loader: Loader, home: str, path: str) -> bool:
     repository = loader.repository
-    for link, mend in ((home, "Make it a real folder"), (path, "Put a copy of the file in its place")):
+    for link, advice in ((home, "Make it a real folder"), (path, "Put a copy of the file in its place")):
         if repository.is_link(link):
             fault = f"{repository.relative(link)} is a symbolic link"
-            loader.stray(path, fault, mend, effect="loads no hooks through a link")
+            loader.stray(path, fault, advice, effect="loads no hooks through a link")
             return True
     return False
 

@@ -18,8 +18,8 @@ def matching_of(hook: Hook) -> Matching:
     event = HOST.hooks.events[hook.event]
     names_the_tool = all(re.fullmatch(r"(?:Shell|Bash)(?:\(\w.*\))?", branch) for branch in branches)
     if event.only_for == "shell" and branches and names_the_tool:
-        mend = "Remove the matcher, or match the commands themselves"
-        return Matching("dead", "on this event it is tested against the command line", mend)
+        advice = "Remove the matcher, or match the commands themselves"
+        return Matching("dead", "on this event it is tested against the command line", advice)
     if event.subject is not MatchedOn.TOOL or not branches:
         return usual
     if any("MCP" in branch for branch in branches):

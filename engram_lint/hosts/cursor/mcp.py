@@ -32,8 +32,8 @@ def load_file(loader: Loader, path: str, scope: Scope, standing: Standing = Stan
         # Whether a plugin needs the wrapper is not known.
         load_servers(loader, servers, scope)
     elif servers:
-        fault, mend = "the servers are not inside mcpServers", 'Put them under "mcpServers"'
-        defect = Defect(servers[0].key_place, fault, _LOSS, mend, fix=edits.add_wrapper(root, "mcpServers"))
+        fault, advice = "the servers are not inside mcpServers", 'Put them under "mcpServers"'
+        defect = Defect(servers[0].key_place, fault, _LOSS, advice, fix=edits.add_wrapper(root, "mcpServers"))
         loader.record(RuleId.MISSING_KEY, defect, voids=True)
     elif wrappers:
         fault = f"the servers are under {quote(wrappers[0].key)}"

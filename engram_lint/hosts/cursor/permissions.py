@@ -47,8 +47,8 @@ def load(loader: Loader, home: str, scope: Scope) -> None:
 
 
 def _read_project_file(loader: Loader, home: str) -> Node | None:
-    mend = "Move them, and nothing else, to .cursor/cli.json"
-    loader.stray_files(home, ("cli-config.json",), b'"permissions"', "a project's permissions", mend)
+    advice = "Move them, and nothing else, to .cursor/cli.json"
+    loader.stray_files(home, ("cli-config.json",), b'"permissions"', "a project's permissions", advice)
     root = read_root(loader, f"{home}/cli.json", _NO_START, dialect=JsonDialect())
     if root is None or loader.check(root, "cursor/cli", _NO_START).void:
         return None
@@ -86,11 +86,11 @@ def _report_unknown_form(loader: Loader, rule: Permission, entry: Entry | None) 
         defect = Defect(node.place, fault, f"{verb} nothing with it", "Add it", "warning")
     else:
         fault = f"{quote(rule.text)} is not a documented form"
-        mend = "Write Shell(...), Read(...), Write(...), WebFetch(...) or Mcp(server:tool)"
-        defect = Defect(node.place, fault, "may ignore it", mend, "note")
+        advice = "Write Shell(...), Read(...), Write(...), WebFetch(...) or Mcp(server:tool)"
+        defect = Defect(node.place, fault, "may ignore it", advice, "note")
     if entry and (meant := _OTHER_HOSTS_KINDS.get(entry.kind) or near_miss(entry.kind, _TOOLS)):
         fix = edits.replace_part(node, f"{entry.kind}(", f"{meant}(", safe=False)
-        defect = defect._replace(mend=did_you_mean(f"{meant}({entry.pattern})"), fix=fix)
+        defect = defect._replace(advice=did_you_mean(f"{meant}({entry.pattern})"), fix=fix)
     loader.record(RuleId.INVALID_PERMISSION_RULE, defect)
 
 
@@ -100,5 +100,5 @@ def _report_relative_path(loader: Loader, rule: Permission, entry: Entry) -> Non
     meant = f"{entry.kind}(**/{entry.pattern.removeprefix('./')})"
     fault = f"{quote(rule.text)} has a relative path"
     effect = "documents that form, but in one published test it denied nothing"
-    mend = f"{quote(meant)} works either way, and covers every folder"
-    loader.record(RuleId.INVALID_PERMISSION_RULE, Defect(rule.node.place, fault, effect, mend, "note"))
+    advice = f"{quote(meant)} works either way, and covers every folder"
+    loader.record(RuleId.INVALID_PERMISSION_RULE, Defect(rule.node.place, fault, effect, advice, "note"))

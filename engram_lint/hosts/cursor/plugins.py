@@ -112,8 +112,8 @@ def _paths(loader: Loader, plugin: _Plugin, key: str, default: str) -> list[str]
     for node in one_or_many(field):
         if node.text.startswith("/") or ".." in node.text.split("/"):
             fault = f"{quote(node.text)} is absolute, or holds .."
-            mend = "Keep the files inside the plugin, and write the path from its root"
-            defect = Defect(node.place, fault, "does not allow such a path", mend, "warning")
+            advice = "Keep the files inside the plugin, and write the path from its root"
+            defect = Defect(node.place, fault, "does not allow such a path", advice, "warning")
             loader.record(RuleId.INVALID_VALUE, defect, voids=True)
         elif "*" in node.text:
             # Cursor's own schema speaks of globs. All below the part without one is the most that it can mean.

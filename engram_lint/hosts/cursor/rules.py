@@ -55,8 +55,8 @@ def load_rule(loader: Loader, path: str, scope: Scope, standing: Standing = Stan
     if document.problem:
         return
     if document.block is None and re.match(_BELOW_A_HEADING, source.text):
-        fault, mend = "a line comes before the frontmatter", "Move it below the closing ---"
-        defect = Defect(first_line(source), fault, f"sees no fields, and {_BY_HAND}", mend, "warning")
+        fault, advice = "a line comes before the frontmatter", "Move it below the closing ---"
+        defect = Defect(first_line(source), fault, f"sees no fields, and {_BY_HAND}", advice, "warning")
         loader.record(RuleId.FRONTMATTER_NOT_READ, defect)
         return
     _report_doubtful_switch(loader, fields)
@@ -95,17 +95,17 @@ def _report_idle_globs(loader: Loader, globs: Node, patterns: list[str]) -> None
     if any(pattern in _EVERY_FILE for pattern in patterns):
         return
     effect = "ignores globs, and attaches the rule to every conversation"
-    mend = "Remove globs, or write alwaysApply: false"
-    loader.record(RuleId.IGNORED_KEY, Defect(globs.key_place, "alwaysApply is true", effect, mend, "note"))
+    advice = "Remove globs, or write alwaysApply: false"
+    loader.record(RuleId.IGNORED_KEY, Defect(globs.key_place, "alwaysApply is true", effect, advice, "note"))
 
 
 def _report_disputed_globs(loader: Loader, globs: Node, scope: Scope) -> None:
     """Each of these forms works according to one source, and fails according to another."""
     written = globs.value_place.text
     is_list = isinstance(globs.value, list) or written.startswith("[")
-    mend = "The safe form is bare patterns, joined by commas without spaces"
+    advice = "The safe form is bare patterns, joined by commas without spaces"
     if re.search(r"\{[^{}]*,", written):
-        fault, mend = "globs has braces", f"Write each pattern out. {mend}"
+        fault, advice = "globs has braces", f"Write each pattern out. {advice}"
     elif scope.level == "plugin":
         # The plugin reference and Cursor's own template use quotes and lists.
         return
@@ -118,7 +118,7 @@ def _report_disputed_globs(loader: Loader, globs: Node, scope: Scope) -> None:
     else:
         return
     effect = "may match no file with it, according to some reports"
-    loader.record(RuleId.RULE_NEVER_LOADS, Defect(globs.key_place, fault, effect, mend, "note"))
+    loader.record(RuleId.RULE_NEVER_LOADS, Defect(globs.key_place, fault, effect, advice, "note"))
 
 
 def _report_unattached(loader: Loader, fields: Node) -> None:
@@ -130,20 +130,20 @@ def _report_unattached(loader: Loader, fields: Node) -> None:
             line = Span(node.key_place.span.start, node.location.value.end)
             fault = f"{node.key} is not a field of a rule"
             fix = None
-            mend = f"Write {quote(meant, 120)[1:-1]}"
+            advice = f"Write {quote(meant, 120)[1:-1]}"
             if fields.get(meant.partition(":")[0]):
-                mend += ", in place of the line that sets it now"
+                advice += ", in place of the line that sets it now"
             else:
-                fix = Fix(mend, (Edit(line, meant),), safe=False)
-            loader.record(RuleId.RULE_NEVER_LOADS, Defect(node.key_place, fault, effect, mend, fix=fix))
+                fix = Fix(advice, (Edit(line, meant),), safe=False)
+            loader.record(RuleId.RULE_NEVER_LOADS, Defect(node.key_place, fault, effect, advice, fix=fix))
             return
     if folded := folded_description(fields, "may not read it, and then has nothing to choose the rule by"):
         loader.record(RuleId.FRONTMATTER_CUT_SHORT, folded._replace(severity="note"))
     # The editor writes alwaysApply: false into a rule that is meant to be attached by hand.
     elif not is_described and fields.get("alwaysApply") is None and fields.source.text.strip():
         fault = "the rule has no alwaysApply, globs or description"
-        mend = "Add alwaysApply: true to its frontmatter, or alwaysApply: false if that is meant"
-        loader.record(RuleId.RULE_NEVER_LOADS, Defect(first_line(fields.source), fault, _BY_HAND, mend, "note"))
+        advice = "Add alwaysApply: true to its frontmatter, or alwaysApply: false if that is meant"
+        loader.record(RuleId.RULE_NEVER_LOADS, Defect(first_line(fields.source), fault, _BY_HAND, advice, "note"))
 
 
 def _field_meant(node: Node) -> str | None:
@@ -164,23 +164,23 @@ def _report_markdown_file(loader: Loader, path: str, has_rules: bool) -> None:
     if is_index or not repository.is_file(path) or repository.has_file_entry(f"{path}c") or loader.has_read(path):
         return
     fields = read_frontmatter(repository.read(path), LINE_BY_LINE).root
-    fault, mend = "a rule's name must end in .mdc", f"Rename it to {name}c"
+    fault, advice = "a rule's name must end in .mdc", f"Rename it to {name}c"
     if not repository.is_link(path) and repository.real(path) != path:
         # Through a linked folder the file is some other tool's too, and that one needs the name.
-        mend = f"Add a link to it called {name}c"
+        advice = f"Add a link to it called {name}c"
     if fields.value_at("alwaysApply") is True or fields.value_at("globs"):
-        loader.stray(path, fault, mend)
+        loader.stray(path, fault, advice)
     elif _is_pointed_to(loader, name):
         return
     elif fields.value_at("description"):
-        loader.stray(path, fault, mend)
+        loader.stray(path, fault, advice)
     elif name == "RULE.md" or not has_rules:
         # Files of a folder that is linked, or that the instructions point to, may reach the agent in that way.
         is_reached = repository.real(path) != path or _is_pointed_to(loader, ".cursor/rules")
         severity: Severity | None = "note" if is_reached and name != "RULE.md" else None
         if fields.value_at("trigger") != "manual":
-            mend += ", and give it alwaysApply, globs or a description"
-        loader.stray(path, fault, mend, severity)
+            advice += ", and give it alwaysApply, globs or a description"
+        loader.stray(path, fault, advice, severity)
 
 
 def _is_lost_rule(loader: Loader, path: str) -> bool:
@@ -205,8 +205,8 @@ def _report_outside_the_folder(loader: Loader, home: str) -> None:
         if name == "rules" and kind in (Kind.DANGLING, Kind.LOOP):
             loader.broken_link(loader.open(path), "finds no rules here")
         elif name == "rules" and kind is Kind.FILE:
-            mend = "Make it a folder, and put the text in an .mdc file there with alwaysApply: true"
-            loader.stray(path, ".cursor/rules is a file", mend)
+            advice = "Make it a folder, and put the text in an .mdc file there with alwaysApply: true"
+            loader.stray(path, ".cursor/rules is a file", advice)
         elif name.endswith(".mdc") and kind is Kind.FILE and not loader.has_read(path):
             loader.stray(path, "the rule is outside .cursor/rules", "Move it into .cursor/rules/")
         elif name.endswith(".md") and _is_lost_rule(loader, path):

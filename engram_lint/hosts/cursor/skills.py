@@ -42,8 +42,8 @@ def _skills_in(loader: Loader, folder: str, standing: Standing) -> list[str]:
         if "/." not in path.removeprefix(folder):
             found.append(path)
         elif standing is Standing.OWN:
-            mend = "Take the dot off the folder's name, if the skill should load"
-            loader.stray(path, "the skill is in a hidden folder", mend, "note", "does not find it")
+            advice = "Take the dot off the folder's name, if the skill should load"
+            loader.stray(path, "the skill is in a hidden folder", advice, "note", "does not find it")
     return found
 
 
@@ -92,13 +92,13 @@ def load_command(loader: Loader, path: str, scope: Scope) -> None:
     if scope.level != "plugin":
         if document.root.members():
             effect = 'ignores its fields, and shows "---" as the description in the menu'
-            mend = "Start with a line that describes the command, or make it a skill"
+            advice = "Start with a line that describes the command, or make it a skill"
             # Other fields would have no effect in any form, and a linked file serves a host that needs its fields.
             is_shared = loader.repository.real(path) != path
             is_a_skill_too = any(skill.source.data == source.data for skill in loader.setup.skills)
             is_lost = document.root.text_at("description") and not is_shared and not is_a_skill_too
             severity: Severity = "warning" if is_lost else "note"
-            defect = Defect(first_line(source), "a command takes no frontmatter", effect, mend, severity)
+            defect = Defect(first_line(source), "a command takes no frontmatter", effect, advice, severity)
             loader.record(RuleId.FRONTMATTER_NOT_READ, defect)
         document = Frontmatter(source, "yaml")
     name = re.sub(r"\.\w+$", "", posixpath.basename(path))

@@ -7,7 +7,7 @@ from engram_lint.hosts.cursor.formats import LINE_BY_LINE, folded_description, i
 from engram_lint.hosts.cursor.places import standing_of
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.vocabulary import role_of
-from engram_lint.model import Defect, Profile, RuleId, Scope, Standing
+from engram_lint.model import Defect, RuleId, Scope, Standing, Subagent
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit, Fix, Node
 from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
@@ -42,8 +42,8 @@ def load_file(loader: Loader, path: str, scope: Scope, standing: Standing) -> No
         return
     fields = read_fields(loader, loader.open(path, standing), "sees no fields, not even readonly").root
     name = fields.text_at("name") or file_name
-    subagent = Profile(name, scope, fields, is_readable(source), file_name, model=fields.get("model"))
-    loader.setup.profiles.append(subagent)
+    subagent = Subagent(name, scope, fields, is_readable(source), file_name, model=fields.get("model"))
+    loader.setup.subagents.append(subagent)
     loader.check(fields, "cursor/subagent", "may not load the subagent")
     if fields.text_at("readonly").lower() == "true":
         subagent.removed, subagent.restriction = _WRITING_TOOLS, fields.get("readonly")
@@ -58,7 +58,7 @@ def load_file(loader: Loader, path: str, scope: Scope, standing: Standing) -> No
 def _is_replaced(loader: Loader, document: Frontmatter, file_name: str, scope: Scope) -> bool:
     """Whether a subagent in Cursor's own folder has the same name, and so wins."""
     name = document.root.text_at("name") or file_name
-    return any(other.name == name and other.scope == scope for other in loader.setup.profiles)
+    return any(other.name == name and other.scope == scope for other in loader.setup.subagents)
 
 
 def _report_ignored_restriction(loader: Loader, fields: Node) -> None:
@@ -66,15 +66,15 @@ def _report_ignored_restriction(loader: Loader, fields: Node) -> None:
     if field and fields.get("readonly") is None:
         start = field.key_place.span.start
         addition = Edit(Span(start, start), "readonly: true" + fields.source.newline)
-        mend = "Add readonly: true, which blocks edits and commands that change something"
+        advice = "Add readonly: true, which blocks edits and commands that change something"
         fault = f"{field.key} is meant to keep the subagent from editing"
         effect = "has no such field, and gives it every tool"
         fix = Fix("Add readonly: true", (addition,), safe=False)
-        loader.record(RuleId.RESTRICTION_IGNORED, Defect(field.key_place, fault, effect, mend, "warning", fix))
+        loader.record(RuleId.RESTRICTION_IGNORED, Defect(field.key_place, fault, effect, advice, "warning", fix))
     elif field := fields.first_of((*_KEPT_TOOLS, *_REMOVED_TOOLS)):
         fault, effect = f"{field.key} is another host's field", "gives the subagent every tool"
-        mend = "Remove it: only readonly: true restricts a subagent"
-        loader.record(RuleId.RESTRICTION_IGNORED, Defect(field.key_place, fault, effect, mend, "note"))
+        advice = "Remove it: only readonly: true restricts a subagent"
+        loader.record(RuleId.RESTRICTION_IGNORED, Defect(field.key_place, fault, effect, advice, "note"))
 
 
 def _field_that_forbids_edits(fields: Node) -> Node | None:

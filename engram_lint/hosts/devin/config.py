@@ -25,14 +25,14 @@ def load(loader: Loader) -> set[str]:
                 _load_config(loader, root, scope)
                 imports_off |= {node.key for node in root.members("read_config_from") if node.value is False}
         if scope.level == "user":
-            mend = "Move the events under hooks in config.json"
-            loader.stray_files(home, ("hooks.v1.json",), b"command", "user-level hooks", mend)
+            advice = "Move the events under hooks in config.json"
+            loader.stray_files(home, ("hooks.v1.json",), b"command", "user-level hooks", advice)
         elif root := read_root(loader, f"{home}/hooks.v1.json", _NO_HOOKS):
             load_hooks(loader, root, scope)
         for name in ("mcp_config.json", "mcp_config.local.json"):
             load_mcp_file(loader, f"{home}/{name}", scope)
-        mend = "Move them to mcp_config.json in the same folder"
-        loader.stray_files(home, ("mcp.json", ".mcp.json"), b"mcpServers", "MCP servers", mend)
+        advice = "Move them to mcp_config.json in the same folder"
+        loader.stray_files(home, ("mcp.json", ".mcp.json"), b"mcpServers", "MCP servers", advice)
         loader.stray_files(home, ("hooks/hooks.json",), b"command", "hooks", "Move them to .devin/hooks.v1.json")
     if loader.setup.in_use and "claude" not in imports_off:
         for path in loader.survey.project_mcp_files():

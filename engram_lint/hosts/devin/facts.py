@@ -73,7 +73,7 @@ HOST = Host(
         deny_path=("permissions", "deny"),
         confinement="Set agent to a subagent without them, such as subagent_explore",
         read_only_advice="List the tools that it needs in allowed-tools",
-        unknown_profile_effect="needs one of that name to run the skill",
+        unknown_subagent_effect="needs one of that name to run the skill",
         agent_conflict=(
             "subagent is false, but agent is set",
             "runs the skill as a subagent all the same",
@@ -97,6 +97,6 @@ HOST = Host(
             Unexpanded(("headers",), r"\$([A-Z_][A-Z\d_]+)\b", r"Write ${\1}"),
             Unexpanded(("headers",), r"(?<!\$)\{env:(\w+)\}", r"Write ${env:\1}"),
         ),
-        credential_mend="write ${NAME} in its place",
+        credential_advice="write ${NAME} in its place",
     ),
 )

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from engram_lint.hosts.devin import config, instructions, profiles, rules, skills
+from engram_lint.hosts.devin import config, instructions, rules, skills, subagents
 from engram_lint.hosts.devin.formats import JSON
 from engram_lint.hosts.devin.skills import load_skill
 from engram_lint.loading.loader import Loader, one_or_many
@@ -25,7 +25,7 @@ _SERVER_FILES_BY_IMPORT = {
 def load(loader: Loader) -> None:
     imports_off = config.load(loader)
     skills.load(loader, imports_off)
-    profiles.load(loader)
+    subagents.load(loader)
     if loader.setup.in_use:
         instructions.load(loader, imports_off)
         _load_imported_servers(loader, imports_off)
@@ -57,7 +57,7 @@ def _load_plugin(loader: Loader, root: str) -> None:
         # A repository that offers its own project skills as a plugin has had them checked already.
         if "/.devin/" not in folder.removeprefix(root):
             skills.load_root(loader, folder, scope)
-    profiles.load_root(loader, f"{root}/agents", scope)
+    subagents.load_root(loader, f"{root}/agents", scope)
     rules.load_folder(loader, f"{root}/rules", scope)
     # Beside another host's manifest, the hook and server files are as likely to be that host's.
     if not loader.ownership.shares_plugin(loader.host, root):

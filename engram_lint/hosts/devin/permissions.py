@@ -29,7 +29,7 @@ def list_entries(node: Node) -> list[tuple[Node, str]]:
     return [(item, item.text) for item in node.elements() if item.text]
 
 
-def read_tool_list(loader: Loader, node: Node, scope: Scope, *, on_profile: bool = False) -> list[Permission]:
+def read_tool_list(loader: Loader, node: Node, scope: Scope, *, on_subagent: bool = False) -> list[Permission]:
     entries = list_entries(node)
     names = frozenset(name for _, name in entries)
     permissions = []
@@ -37,14 +37,16 @@ def read_tool_list(loader: Loader, node: Node, scope: Scope, *, on_profile: bool
         if "(" in name:
             fault = f"{quote(name)} has a pattern, in a list of tool names"
             # A subagent's own permissions are ignored.
-            mend = f"Move it to permissions.allow{' in .devin/config.json' if on_profile else ''}"
-            defect = Defect(item.part(name), fault, "may not apply it", mend, "note")
+            advice = f"Move it to permissions.allow{' in .devin/config.json' if on_subagent else ''}"
+            defect = Defect(item.part(name), fault, "may not apply it", advice, "note")
             loader.record(RuleId.INVALID_PERMISSION_RULE, defect)
             continue
-        run_time_name = on_profile and name in loader.host.tools.hook_names
+        run_time_name = on_subagent and name in loader.host.tools.hook_names
         certain = not run_time_name and (item is not node or len(entries) == 1)
         spelt = name.lower() if name in ("Read", "Grep") else name
-        loader.setup.tool_names.append(ToolName(item, spelt, "grant" if on_profile else "allow", scope, names, certain))
+        loader.setup.tool_names.append(
+            ToolName(item, spelt, "grant" if on_subagent else "allow", scope, names, certain)
+        )
         permissions.append(_bare(item, name, "allow", scope))
     return permissions
 
@@ -77,11 +79,11 @@ def _scoped(loader: Loader, node: Node, verdict: Verdict, scope: Scope) -> Permi
     text = node.text
     rule = Permission(node, text, verdict, scope)
 
-    def flaw(fault: str, mend: str, severity: Severity | None = None, meant: str | None = None) -> Permission:
+    def flaw(fault: str, advice: str, severity: Severity | None = None, meant: str | None = None) -> Permission:
         effect = "may not apply it" if severity == "note" else _LOSS[verdict]
         fix = edits.set_value(node, meant, safe=False) if meant else None
         loader.record(
-            RuleId.INVALID_PERMISSION_RULE, Defect(node.place, f"{quote(text)} {fault}", effect, mend, severity, fix)
+            RuleId.INVALID_PERMISSION_RULE, Defect(node.place, f"{quote(text)} {fault}", effect, advice, severity, fix)
         )
         return rule
 

@@ -73,8 +73,8 @@ def _report_globs_as_text(loader: Loader, document: Frontmatter) -> bool:
     patterns = [piece.strip(" \t\n\"'[]") for piece in re.findall(r"(?:[^,{]|\{[^}]*+\}?+)++", text)]
     as_list = "[" + ", ".join(double_quoted(pattern) for pattern in patterns if pattern) + "]"
     fix = Fix("Write globs as a list", (Edit(span, as_list),), safe=False)
-    mend = f"Write globs: {as_list}" if len(as_list) <= 80 else "Write a list, with each pattern in quotes"
-    loader.record(rule, Defect(place, fault, _LOSS, mend, fix=fix), voids=True)
+    advice = f"Write globs: {as_list}" if len(as_list) <= 80 else "Write a list, with each pattern in quotes"
+    loader.record(rule, Defect(place, fault, _LOSS, advice, fix=fix), voids=True)
     return True
 
 
@@ -83,8 +83,8 @@ def _loads_by_itself(loader: Loader, fields: Node, scope: Scope) -> bool:
     if not (trigger or fields.elements("globs") or fields.text_at("description")):
         fault = "the rule has no trigger, globs or description"
         effect = "loads the rule only when someone asks for it"
-        mend = "Add frontmatter with trigger: always_on, or trigger: manual if that is meant"
-        defect = Defect(first_line(fields.source), fault, effect, mend)
+        advice = "Add frontmatter with trigger: always_on, or trigger: manual if that is meant"
+        defect = Defect(first_line(fields.source), fault, effect, advice)
         if is_pointed_to(loader, posixpath.relpath(fields.source.path, scope.base), scope.base):
             defect = defect._replace(severity="note")
         loader.record(RuleId.RULE_NEVER_LOADS, defect)
@@ -104,5 +104,5 @@ def _note_folder_globs(loader: Loader, fields: Node) -> None:
     for glob in fields.elements("globs"):
         if re.match(r"[\w.@-]+/", glob.text):
             fault = f"{quote(glob.text)} starts with a folder"
-            mend = "If the rule does not load, put **/ in front"
-            loader.record(RuleId.RULE_NEVER_LOADS, Defect(glob.place, fault, "may never match it", mend, "note"))
+            advice = "If the rule does not load, put **/ in front"
+            loader.record(RuleId.RULE_NEVER_LOADS, Defect(glob.place, fault, "may never match it", advice, "note"))

@@ -98,12 +98,12 @@ def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> N
             RuleId.SKILL_NAME_UNUSABLE, Defect(first_line(document.source), fault, effect, "Rename the folder")
         )
     if fields.text_at("agent"):
-        skill.profile, skill.delegation = fields.text_at("agent"), fields.get("agent")
+        skill.subagent, skill.delegation = fields.text_at("agent"), fields.get("agent")
         skill.conflict = fields.get("subagent") if fields.value_at("subagent") is False else None
     elif fields.value_at("subagent") is True:
-        skill.profile, skill.delegation = "subagent_general", fields.get("subagent")
-    skill.permissions_apply = skill.profile is None
-    skill.calls_run_inline = skill.profile is not None
+        skill.subagent, skill.delegation = "subagent_general", fields.get("subagent")
+    skill.permissions_apply = skill.subagent is None
+    skill.calls_run_inline = skill.subagent is not None
     if skill.permissions_apply:
         tool_list = fields.get("allowed-tools")
         listed = permissions.read_tool_list(loader, tool_list, scope) if tool_list else []
@@ -134,8 +134,8 @@ def _report_unknown_triggers(loader: Loader, triggers: Node, words: list[str]) -
         if node.text in _TRIGGERS:
             continue
         meant = near_miss(node.text, _TRIGGERS) or {"agent": "model", "auto": "model"}.get(node.text)
-        mend = did_you_mean(meant) if meant else "The triggers are user and model"
-        defect = Defect(node.place, f"{quote(node.text)} is not a trigger", "ignores this entry", mend, "note")
+        advice = did_you_mean(meant) if meant else "The triggers are user and model"
+        defect = Defect(node.place, f"{quote(node.text)} is not a trigger", "ignores this entry", advice, "note")
         if meant and meant not in words:
             defect = defect._replace(severity="warning", fix=edits.set_value(node, meant, safe=False))
         loader.record(RuleId.INVALID_VALUE, defect)

@@ -46,11 +46,11 @@ def _report_markdown(loader: Loader, paths: list[str]) -> None:
         if not name.endswith(".md") or re.match(r"(?i)readme|index|agents\.|gemini\.|_", name):
             continue
         if path.removesuffix(".md") + ".toml" not in paths and name.encode(errors="replace") not in prompts:
-            mend = f"Write {name.removesuffix('.md')}.toml, with the text as its prompt"
+            advice = f"Write {name.removesuffix('.md')}.toml, with the text as its prompt"
             folder = posixpath.dirname(path)
             is_for_others = loader.repository.real(folder) != folder
             severity: Severity | None = "note" if is_for_others else None
-            loader.stray(path, "a command must be a TOML file", mend, severity, "does not find this command")
+            loader.stray(path, "a command must be a TOML file", advice, severity, "does not find this command")
 
 
 def _load_file(loader: Loader, path: str, below: str, scope: Scope) -> None:
@@ -120,8 +120,8 @@ def _check_file(loader: Loader, prompt: Node, insertion: Insertion, scope: Scope
     repository = loader.repository
     is_elsewhere = any(path.endswith(f"/{name}") for path in repository.files_named(posixpath.basename(name)))
     if repository.lacks(posixpath.normpath(posixpath.join(scope.base, name))) and not is_elsewhere:
-        mend = "Add the file, or correct the path, which counts from the project's root"
-        loader.record(RuleId.MISSING_FILE, Defect(place, f"{quote(written)} names no file", effect, mend))
+        advice = "Add the file, or correct the path, which counts from the project's root"
+        loader.record(RuleId.MISSING_FILE, Defect(place, f"{quote(written)} names no file", effect, advice))
 
 
 def _check_foreign_placeholders(loader: Loader, prompt: Node) -> None:
@@ -129,8 +129,8 @@ def _check_foreign_placeholders(loader: Loader, prompt: Node) -> None:
     commands = re.finditer(r"(?<!\S)!`([^`\n]{1,300})`", text)
     # A command with a blank such as [path] is for the model to fill in and run.
     if shell := next((match for match in commands if not re.search(r" [\[<][\w-]+[\]>]", match[1])), None):
-        fault, mend = f"{quote(shell[0])} is Claude Code's way to run a command", "Write !{...} around the command"
-        loader.record(RuleId.INVALID_PLACEHOLDER, Defect(prompt.part(shell[0]), fault, "sends it as it is", mend))
+        fault, advice = f"{quote(shell[0])} is Claude Code's way to run a command", "Write !{...} around the command"
+        loader.record(RuleId.INVALID_PLACEHOLDER, Defect(prompt.part(shell[0]), fault, "sends it as it is", advice))
     for match in re.finditer(r"\$ARGUMENTS\b|\$\{ARGUMENTS\}|\{\{ {0,3}(?i:args) {0,3}\}\}", text):
         if match[0] == _ARGUMENTS:
             continue

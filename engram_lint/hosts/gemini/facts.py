@@ -112,7 +112,7 @@ HOST = Host(
         read_only_advice=(
             "Give it a list such as tools: [read_file, grep_search, glob], and run_shell_command if it needs that"
         ),
-        profile_clash_effect="loads only one of them",
+        subagent_clash_effect="loads only one of them",
         model_aliases=("inherit", "auto", "pro", "flash", "flash-lite"),
         passes_models_on=True,
     ),
@@ -144,7 +144,7 @@ HOST = Host(
             Unexpanded(_STARTED_WITH, r"\$\{CLAUDE_PLUGIN_ROOT\}", "In an extension, write ${extensionPath}"),
             Unexpanded(_STARTED_WITH, r"^~(?=/)", "Write $HOME"),
         ),
-        credential_mend="write ${NAME} in its place",
+        credential_advice="write ${NAME} in its place",
         spawns_directly=True,
     ),
     expands_imports=True,

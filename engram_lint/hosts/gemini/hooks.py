@@ -102,10 +102,10 @@ def _stop_on_bad_matcher(loader: Loader, hooks: list[Hook]) -> None:
         if subject is MatchedOn.NOTHING:
             continue
         names = [node.text for node in matcher.strings()]
-        mend, fix = "Write one string", None
+        advice, fix = "Write one string", None
         if names and subject is MatchedOn.TOOL:
-            mend, fix = "Join the names with | in one string", edits.set_value(matcher, "|".join(names), safe=False)
-        defect = Defect(matcher.place, "the matcher is not text", f"runs no {hook.event} hook at all", mend, fix=fix)
+            advice, fix = "Join the names with | in one string", edits.set_value(matcher, "|".join(names), safe=False)
+        defect = Defect(matcher.place, "the matcher is not text", f"runs no {hook.event} hook at all", advice, fix=fix)
         for affected in hooks:
             affected.skipped = defect
         return
@@ -123,8 +123,8 @@ def _turn_off(hooks: list[Hook], settings: Node) -> None:
         disabled = names_in(by_name)
         for hook in hooks:
             if (hook.handler.text_at("name") or hook.handler.text_at("command")) in disabled:
-                fault, mend = "hooksConfig.disabled lists this hook", "Remove it from the list, if it should run"
-                hook.skipped = Defect(hook.handler.key_place, fault, "never runs it", mend, "note")
+                fault, advice = "hooksConfig.disabled lists this hook", "Remove it from the list, if it should run"
+                hook.skipped = Defect(hook.handler.key_place, fault, "never runs it", advice, "note")
 
 
 def _report_misplaced_switches(loader: Loader, events: Node, settings: Node) -> None:

@@ -62,8 +62,8 @@ def imports_of(loader: Loader, source: Source, scope: Scope) -> Iterator[Import]
     if mistaken:
         # The comment still holds the word, so the model loses little.
         fault = f"{quote(mistaken[0].place.text)} is taken for an import"
-        mend = "Put it in backticks" if len(mistaken) == 1 else f"Put it and {len(mistaken) - 1} more in backticks"
-        loader.record(RuleId.IMPORT_NOT_LOADED, Defect(mistaken[0].place, fault, _FAILED, mend, "note"))
+        advice = "Put it in backticks" if len(mistaken) == 1 else f"Put it and {len(mistaken) - 1} more in backticks"
+        loader.record(RuleId.IMPORT_NOT_LOADED, Defect(mistaken[0].place, fault, _FAILED, advice, "note"))
 
 
 def _words(source: Source) -> Iterator[_Word]:
@@ -128,6 +128,6 @@ def _failed(loader: Loader, word: _Word, boundary: str) -> Defect | None:
         fault = f"an import runs to the next space, so {quote(rest)} is part of the path in {shown}"
         return Defect(place, fault, _FAILED, "End the path with a space or a new line", severity, fix)
     if repository.lacks(target):
-        mend = "Correct the path, or put it in backticks if it is no import"
-        return Defect(place, f"{shown} names no file, counting from this file's folder", _FAILED, mend, severity)
+        advice = "Correct the path, or put it in backticks if it is no import"
+        return Defect(place, f"{shown} names no file, counting from this file's folder", _FAILED, advice, severity)
     return None

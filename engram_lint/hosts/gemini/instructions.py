@@ -79,8 +79,8 @@ def _is_private(loader: Loader, path: str) -> bool:
 def _check_name(loader: Loader, node: Node, scope: Scope) -> None:
     repository, name = loader.repository, node.text.strip()
     if "*" in name:
-        mend = "List each file, or import them from GEMINI.md"
-        defect = Defect(node.place, f"{quote(name)} is a glob", "reads no file for it", mend, "warning")
+        advice = "List each file, or import them from GEMINI.md"
+        defect = Defect(node.place, f"{quote(name)} is a glob", "reads no file for it", advice, "warning")
         loader.record(RuleId.INVALID_VALUE, defect)
     elif scope.level != "project" or not name:
         return
@@ -119,8 +119,8 @@ def _record_unread_agents_md(loader: Loader) -> None:
         loader.setup.hidden.append((loader.open(path), repository.read(own_path)))
     elif _has_project_configuration(loader):
         fault = "AGENTS.md is not in context.fileName"
-        mend = "Add it in .gemini/settings.json, or write @AGENTS.md in a GEMINI.md"
-        defect = Defect(first_line(loader.open(path)), fault, "does not read this file", mend, "note")
+        advice = "Add it in .gemini/settings.json, or write @AGENTS.md in a GEMINI.md"
+        defect = Defect(first_line(loader.open(path)), fault, "does not read this file", advice, "note")
         loader.record(RuleId.AGENTS_MD_HIDDEN, defect)
 
 
@@ -148,18 +148,18 @@ def report_unread(loader: Loader, home: str, scope: Scope) -> None:
         for file in loader.setup.settings
         for node in one_or_many(file.root.get("contextFileName"))
     ]
-    for path, (fault, mend) in unread.items():
+    for path, (fault, advice) in unread.items():
         # Where an old key names the file, the finding on that key is the one to act on.
         if repository.is_file(path) and not loader.has_read(path) and path not in named_by_old_key:
             # The model may follow a pointer, and a copy loses nothing.
             mention = re.escape(".gemini/rules" if "/rules/" in path[len(scope.base) :] else ".gemini/GEMINI.md")
             is_reachable = re.search(mention.encode(), texts) or repository.read(path).data.strip() in texts
             is_for_others = repository.is_link(posixpath.dirname(path))
-            loader.stray(path, fault, f"{mend}, or {_ADD_IT}", "note" if is_reachable or is_for_others else None)
+            loader.stray(path, fault, f"{advice}, or {_ADD_IT}", "note" if is_reachable or is_for_others else None)
     for name in repository.entries(f"{home}/extensions"):
         manifest = f"{home}/extensions/{name}/gemini-extension.json"
         if repository.is_file(manifest):
-            mend = "Have each user run gemini extensions link on its folder"
+            advice = "Have each user run gemini extensions link on its folder"
             loader.stray(
-                manifest, "a project's extensions folder is not read", mend, effect="does not load it from here"
+                manifest, "a project's extensions folder is not read", advice, effect="does not load it from here"
             )

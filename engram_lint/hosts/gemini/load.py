@@ -2,7 +2,7 @@
 
 import posixpath
 
-from engram_lint.hosts.gemini import commands, extensions, instructions, policies, settings, skills, subagents
+from engram_lint.hosts.gemini import commands, instructions, permissions, plugins, settings, skills, subagents
 from engram_lint.hosts.gemini.facts import MANIFEST
 from engram_lint.hosts.gemini.skills import load_skill
 from engram_lint.loading.loader import Loader
@@ -19,12 +19,12 @@ def load(loader: Loader) -> None:
     subagents.add_built_in(loader)
     for scope, home in homes:
         root = all_settings[scope] = settings.load(loader, f"{home}/settings.json", scope)
-        policies.load(loader, root, home, scope)
+        permissions.load(loader, root, home, scope)
         subagents.load_folder(loader, f"{home}/agents", scope)
         commands.load_folder(loader, f"{home}/commands", scope)
     skills.load(loader, all_settings)
     for manifest in loader.survey.files(MANIFEST):
-        extensions.load(loader, posixpath.dirname(manifest))
+        plugins.load(loader, posixpath.dirname(manifest))
     instructions.load(loader, all_settings)
     for scope, home in homes:
         _report_look_alikes(loader, home, scope)

@@ -31,8 +31,8 @@ def _one_exact_value(text: str, values: tuple[str, ...]) -> Matching:
         return Matching()
     if meant := None if "|" in text else closest(text, values):
         return Matching("dead", f"it must be exactly {listed(values, 'or')}", did_you_mean(meant), meant)
-    mend = "Remove the matcher, or write one group for each value"
-    return Matching("dead", f"it is no pattern here, and must be exactly {listed(values, 'or')}", mend)
+    advice = "Remove the matcher, or write one group for each value"
+    return Matching("dead", f"it is no pattern here, and must be exactly {listed(values, 'or')}", advice)
 
 
 def _foreign_names(event: Event, text: str) -> Matching:
@@ -46,7 +46,7 @@ def _foreign_names(event: Event, text: str) -> Matching:
     if len(suggestions) < len(verdicts):
         return verdicts[0]._replace(suggestion=None)
     meant = "|".join(dict.fromkeys(suggestions))
-    return verdicts[0]._replace(mend=did_you_mean(meant), suggestion=meant)
+    return verdicts[0]._replace(advice=did_you_mean(meant), suggestion=meant)
 
 
 def _branch(event: Event, branch: str) -> Matching:

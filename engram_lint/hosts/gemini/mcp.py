@@ -135,16 +135,16 @@ def _check_tool_filters(loader: Loader, entry: Node) -> None:
         for node in entry.elements(key):
             prefix = re.match(rf"(?:mcp_+{re.escape(entry.key)}_+|{re.escape(entry.key)}__)(?=.)", node.text)
             if "*" in node.text:
-                fault, mend, fix = f"{quote(node.text)} is no pattern here", "List each tool by its exact name", None
+                fault, advice, fix = f"{quote(node.text)} is no pattern here", "List each tool by its exact name", None
                 if node.text == "*" and key == "includeTools":
-                    mend = "Remove includeTools to get every tool"
+                    advice = "Remove includeTools to get every tool"
             elif prefix:
                 meant = node.text[prefix.end() :]
-                fault, mend = f"{quote(node.text)} has the server's prefix", did_you_mean(meant)
+                fault, advice = f"{quote(node.text)} has the server's prefix", did_you_mean(meant)
                 fix = edits.set_value(node, meant, safe=False)
             else:
                 continue
-            loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, effect, mend, fix=fix))
+            loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, effect, advice, fix=fix))
 
 
 def check_environment(loader: Loader, entry: Node) -> None:
@@ -154,10 +154,10 @@ def check_environment(loader: Loader, entry: Node) -> None:
     for node in (*entry.members("env"), *entry.members("headers")):
         if use := re.search(r"\$\{(?:env:(\w+)|input:[^{}]{0,80}|workspace(?:Folder|Root))\}", node.text):
             meant = f"${{{use[1] or 'NAME'}}}"
-            mend = "Write a path relative to the project" if "{workspace" in use[0] else f"Write {meant}"
+            advice = "Write a path relative to the project" if "{workspace" in use[0] else f"Write {meant}"
             fix = edits.replace_part(node, use[0], meant, safe=False) if use[1] else None
             fault = f"{quote(use[0])} is an editor's variable"
-            defect = Defect(node.part(use[0]), fault, "leaves it empty", mend, fix=fix)
+            defect = Defect(node.part(use[0]), fault, "leaves it empty", advice, fix=fix)
             loader.record(RuleId.MCP_VARIABLE_NOT_EXPANDED, defect)
 
 
@@ -171,8 +171,8 @@ def _check_passed_on(loader: Loader, server: McpServer) -> None:
     for option, value in pairwise(server.arguments):
         name = value.text
         if option.text in ("-e", "--env") and re.fullmatch(_WITHHELD, name) and name not in known:
-            fault, mend = f"{name} is not named in env", f'Add "{name}": "${name}" to env'
-            defect = Defect(value.place, fault, "keeps variables with such names from the server", mend)
+            fault, advice = f"{name} is not named in env", f'Add "{name}": "${name}" to env'
+            defect = Defect(value.place, fault, "keeps variables with such names from the server", advice)
             loader.record(RuleId.MCP_VARIABLE_NOT_EXPANDED, defect)
 
 
@@ -181,8 +181,8 @@ def _report_removed(loader: Loader, node: Node, entry: Node) -> None:
     is_own_folder = node.text in (".", "./", entry.text_at("cwd")) and "-m" in names_in(entry, "args")
     severity: Severity = "note" if node.key == "PYTHONPATH" and is_own_folder else "warning"
     fault = f"{node.key} may not be set in env"
-    mend = f'Make the command "env", with {node.key}=... and the program as its first args'
-    defect = Defect(node.key_place, fault, "starts the server without it", mend, severity)
+    advice = f'Make the command "env", with {node.key}=... and the program as its first args'
+    defect = Defect(node.key_place, fault, "starts the server without it", advice, severity)
     loader.record(RuleId.IGNORED_KEY, defect)
 
 
@@ -197,9 +197,9 @@ def _check_listed(loader: Loader, node: Node, settings: Node) -> None:
         trust = entry.get("trust")
         if trust and not flag(trust, default=True):
             fault = f"mcp.allowed also approves the tools of {quote(node.text)}, whatever trust says"
-            mend = "List the unwanted servers in mcp.excluded instead"
+            advice = "List the unwanted servers in mcp.excluded instead"
             related = (Related(trust.place, "this has no effect"),)
-            defect = Defect(node.place, fault, "runs them without asking", mend, "warning", related=related)
+            defect = Defect(node.place, fault, "runs them without asking", advice, "warning", related=related)
             loader.record(RuleId.PERMISSION_WIDER_THAN_WRITTEN, defect)
         return
     meant = None if entry else near_miss(node.text, servers)

@@ -56,8 +56,8 @@ def report(loader: Loader, root: Node) -> None:
         is_alone = sum(other.split(".")[0] == steps[0] for other in moves.values()) == 1
         fix = _nest(node, steps) if is_alone and severity != "note" else None
         fault = f"{node.key} is not a setting here"
-        mend = f"Write {nested} at the top level"
-        loader.record(RuleId.IGNORED_KEY, Defect(node.key_place, fault, "ignores it", mend, severity, fix))
+        advice = f"Write {nested} at the top level"
+        loader.record(RuleId.IGNORED_KEY, Defect(node.key_place, fault, "ignores it", advice, severity, fix))
 
 
 def new_place_of(node: Node) -> str | None:

@@ -53,9 +53,9 @@ def _report_grouped(loader: Loader, root: str) -> None:
         holders = lineage(posixpath.dirname(path), root)[1:-1]
         if is_parked(path[len(root) :]) or any(repository.has_file_entry(f"{above}/SKILL.md") for above in holders):
             continue
-        mend = f"Move it to {repository.relative(root)}/{folder_name(path)}/SKILL.md"
+        advice = f"Move it to {repository.relative(root)}/{folder_name(path)}/SKILL.md"
         severity: Severity | None = None if loader.setup.is_configured else "note"
-        loader.stray(path, "the skill is in a grouping folder", mend, severity, _NOT_FOUND)
+        loader.stray(path, "the skill is in a grouping folder", advice, severity, _NOT_FOUND)
 
 
 def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> None:
@@ -68,8 +68,8 @@ def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> N
     if not loader.parses(document, _LOSS):
         skill.loaded = source.withheld
     elif document.block is None and not fields.value:
-        mend = "Start the file with ---, a name, a description and ---"
-        defect = Defect(first_line(source), "there is no frontmatter", _LOSS, mend)
+        advice = "Start the file with ---, a name, a description and ---"
+        defect = Defect(first_line(source), "there is no frontmatter", _LOSS, advice)
         loader.record(RuleId.FRONTMATTER_NOT_READ, defect, voids=True)
         skill.loaded = False
     else:
@@ -104,8 +104,8 @@ def _drop_replaced(loader: Loader) -> None:
             loader.record(RuleId.DUPLICATE_NAME, defect)
     if copies:
         effect = f"complains at each start about {counted(len(copies), 'copied skill')}"
-        mend = "Keep them only in .agents/skills"
-        loader.record(RuleId.DUPLICATE_NAME, copies[0]._replace(effect=effect, mend=mend, severity="note"))
+        advice = "Keep them only in .agents/skills"
+        loader.record(RuleId.DUPLICATE_NAME, copies[0]._replace(effect=effect, advice=advice, severity="note"))
 
 
 def _clash(loader: Loader, replaced: Skill, kept: Skill) -> Defect:

@@ -8,7 +8,7 @@ from engram_lint.hosts.gemini.facts import BUILT_IN_SUBAGENTS
 from engram_lint.hosts.gemini.frontmatter import SUBAGENT_FRONTMATTER
 from engram_lint.hosts.gemini.tool_names import OLD_GREP, is_valid_for_subagent, slip_in
 from engram_lint.loading.loader import Checked, Loader
-from engram_lint.model import Defect, Profile, RuleId, Scope, Standing
+from engram_lint.model import Defect, RuleId, Scope, Standing, Subagent
 from engram_lint.repository import Span
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Edit, Fix, Node, Place, first_line
@@ -24,7 +24,7 @@ _MOST_PLACEHOLDERS = 20
 
 
 def add_built_in(loader: Loader) -> None:
-    loader.setup.profiles += [Profile(name) for name in BUILT_IN_SUBAGENTS]
+    loader.setup.subagents += [Subagent(name) for name in BUILT_IN_SUBAGENTS]
 
 
 def load_folder(
@@ -51,41 +51,41 @@ def _report_other_format(loader: Loader, path: str) -> None:
     if extension not in (".toml", ".yaml", ".yml") or loader.repository.has_file_entry(f"{stem}.md"):
         return
     if not loader.has_read(path) and re.search(rb"(?m)^description *[:=]", loader.repository.read(path).data[:2000]):
-        mend = f"Write {posixpath.basename(stem)}.md, with the fields as frontmatter and the prompt as its body"
-        loader.stray(path, "a subagent must be a Markdown file", mend, effect=_NOT_FOUND)
+        advice = f"Write {posixpath.basename(stem)}.md, with the fields as frontmatter and the prompt as its body"
+        loader.stray(path, "a subagent must be a Markdown file", advice, effect=_NOT_FOUND)
 
 
 def _report_skipped(loader: Loader, path: str, folder: str) -> None:
     if posixpath.dirname(path) == folder:
         loader.stray(path, "the subagent's file is a link", "Copy the file instead", effect=_NOT_FOUND)
     else:
-        mend = f"Move it directly into {loader.repository.relative(folder)}"
-        loader.stray(path, "the subagent is in a subfolder", mend, effect=_NOT_FOUND)
+        advice = f"Move it directly into {loader.repository.relative(folder)}"
+        loader.stray(path, "the subagent is in a subfolder", advice, effect=_NOT_FOUND)
 
 
 def _load_file(loader: Loader, path: str, scope: Scope, standing: Standing, variables: tuple[str, ...]) -> None:
     document = read_frontmatter(loader.open(path, standing), SUBAGENT_FRONTMATTER)
     if remote_names := _remote_subagents(document):
-        loader.setup.profiles += [Profile(name, scope) for name in remote_names]
+        loader.setup.subagents += [Subagent(name, scope) for name in remote_names]
         return
     fields, file_name = document.root, posixpath.basename(path).removesuffix(".md")
-    profile = Profile(fields.text_at("name") or file_name, scope, fields, file_name=file_name)
+    subagent = Subagent(fields.text_at("name") or file_name, scope, fields, file_name=file_name)
     if not loader.parses(document, _LOSS):
-        profile.loaded = document.source.withheld
+        subagent.loaded = document.source.withheld
     elif document.block is None:
         _report_no_frontmatter(loader, document, file_name)
         return
     elif standing is Standing.GUEST and (foreign := _foreign_field(fields)):
         _report_shared(loader, foreign)
-        profile.loaded = False
+        subagent.loaded = False
     else:
         checked = loader.check(fields, "gemini/profile", _LOSS)
         checked |= loader.refuse_duplicates(document, lambda _: True, _LOSS)
         has_valid_tools = _check_tools(loader, fields)
-        profile.loaded = not _drops_subagent(checked) and has_valid_tools and _has_free_name(loader, profile)
-    loader.setup.profiles.append(profile)
-    if profile.loaded:
-        _fill(loader, profile, fields)
+        subagent.loaded = not _drops_subagent(checked) and has_valid_tools and _has_free_name(loader, subagent)
+    loader.setup.subagents.append(subagent)
+    if subagent.loaded:
+        _fill(loader, subagent, fields)
         _check_placeholders(loader, document, variables)
 
 
@@ -105,8 +105,8 @@ def _foreign_field(fields: Node) -> Node | None:
 
 def _report_shared(loader: Loader, field: Node) -> None:
     fault = f"the extension supplies this folder too, and {quote(field.key)} is written for another host"
-    mend = "Move the file to another folder, and list it under agents in plugin.json"
-    defect = Defect(field.key_place, fault, "drops the subagent, with an error at each start", mend)
+    advice = "Move the file to another folder, and list it under agents in plugin.json"
+    defect = Defect(field.key_place, fault, "drops the subagent, with an error at each start", advice)
     loader.record(RuleId.UNKNOWN_TOOL if field.key == "tools" else RuleId.UNKNOWN_KEY, defect, voids=True)
 
 
@@ -149,11 +149,11 @@ def _check_tools(loader: Loader, fields: Node) -> bool:
     unknown = [quote(name) for name, meant in invalid.items() if meant is None]
     steps = [f"write {listed(replacements, limit=6)}"] if replacements else []
     steps += [f"correct or remove {listed(unknown, limit=3)}"] if unknown else []
-    mend = ", and ".join(steps)
+    advice = ", and ".join(steps)
     # Without its pattern, an entry would grant more than was written.
     fix = None if unknown or any("(" in name for name in invalid) else _replace_tools(tools, invalid)
     place = tools.part(next(iter(invalid)))
-    defect = Defect(place, fault, _LOSS, mend[0].upper() + mend[1:], "error", fix)
+    defect = Defect(place, fault, _LOSS, advice[0].upper() + advice[1:], "error", fix)
     loader.record(RuleId.UNKNOWN_TOOL, defect, voids=True)
     return False
 
@@ -175,20 +175,22 @@ def _replace_tools(tools: Node, meant: dict[str, str | None]) -> Fix | None:
     return Fix("Use Gemini CLI's tool names", tuple(changes), safe=False) if changes else None
 
 
-def _has_free_name(loader: Loader, profile: Profile) -> bool:
-    if profile.name not in BUILT_IN_SUBAGENTS or profile.place is None:
+def _has_free_name(loader: Loader, subagent: Subagent) -> bool:
+    if subagent.name not in BUILT_IN_SUBAGENTS or subagent.place is None:
         return True
-    defect = Defect(profile.place, f"{quote(profile.name)} is a built-in subagent", "keeps its own", "Rename this one")
+    defect = Defect(
+        subagent.place, f"{quote(subagent.name)} is a built-in subagent", "keeps its own", "Rename this one"
+    )
     loader.record(RuleId.DUPLICATE_NAME, defect, voids=True)
     return False
 
 
-def _fill(loader: Loader, profile: Profile, fields: Node) -> None:
-    profile.model = fields.get("model")
+def _fill(loader: Loader, subagent: Subagent, fields: Node) -> None:
+    subagent.model = fields.get("model")
     tools = fields.get("tools")
     if tools and "*" not in tools.value:
-        profile.tools = frozenset("grep_search" if name == OLD_GREP else name for name in tools.value)
-        profile.restriction = tools
+        subagent.tools = frozenset("grep_search" if name == OLD_GREP else name for name in tools.value)
+        subagent.restriction = tools
     for entry in fields.members("mcp_servers"):
         mcp.check_environment(loader, entry)
 
@@ -203,6 +205,6 @@ def _check_placeholders(loader: Loader, document: Frontmatter, variables: tuple[
     first = unknown[0]
     words = dict.fromkeys(quote(match[0], 30) for match in unknown[:_MOST_PLACEHOLDERS])
     fault = f"the prompt is a template, and has no value for {listed(words, 'or', 3)}"
-    mend = f"Write ${first[1][:30]}, without the braces"
-    defect = Defect(Place(source, Span(*first.span())), fault, "fails every call to the subagent", mend, "error")
+    advice = f"Write ${first[1][:30]}, without the braces"
+    defect = Defect(Place(source, Span(*first.span())), fault, "fails every call to the subagent", advice, "error")
     loader.record(RuleId.INVALID_PLACEHOLDER, defect)

@@ -110,9 +110,9 @@ def _read_entry(loader: Loader, node: Node, scope: Scope, kind: _List) -> Policy
         check_command_prefix(loader, node, with_argument[2], "matches no such command")
     elif with_argument:
         fault = f"only {SHELL} takes a pattern, and {quote(node.text)} has one"
-        mend = _use_a_policy(tool, scope)
+        advice = _use_a_policy(tool, scope)
         severity: Severity | None = "warning" if tool in READING_TOOLS else None
-        defect = Defect(node.place, fault, f"approves every call of {tool}", mend, severity)
+        defect = Defect(node.place, fault, f"approves every call of {tool}", advice, severity)
         loader.record(RuleId.PERMISSION_WIDER_THAN_WRITTEN, defect)
     return rule
 
@@ -148,7 +148,7 @@ def _report_unknown(loader: Loader, node: Node, name: str, kind: _List) -> None:
     meant = slip.meant
     needs_no_approval = kind is _ALLOWED and meant in (*READING_TOOLS, "read_many_files")
     is_lost = meant is not None and meant not in names_in(node.parent) and not needs_no_approval
-    mend = did_you_mean(meant) if meant else f"Remove it. The tools include {listed(HOST.tools.shown)}"
+    advice = did_you_mean(meant) if meant else f"Remove it. The tools include {listed(HOST.tools.shown)}"
     fix = edits.replace_part(node, name, meant, safe=False) if meant and is_lost else None
     fault = f"{node.key} knows no tool called {quote(name)}"
-    loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, kind.loss, mend, None if is_lost else "note", fix))
+    loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, kind.loss, advice, None if is_lost else "note", fix))

@@ -81,14 +81,14 @@ def off_by_one(setup: Setup) -> Iterator[Defect]:
         edits = tuple(
             Edit(use.place.span, use.place.text.replace(str(use.number), str(use.number - 1))) for use in uses
         )
-        mend = "Write $0 for the first argument"
+        advice = "Write $0 for the first argument"
         if any(use.number > 1 for use in uses):
-            mend += ", $1 for the second, and so on"
+            advice += ", $1 for the second, and so on"
         yield Defect(
             first.place,
             f"the prompt counts its arguments from {first.place.text}",
             f"counts from $0, so {first.place.text} gets the second argument, or stays as it is if there is only one",
-            mend,
+            advice,
             fix=Fix("Count the arguments from $0", edits, safe=False),
         )
 

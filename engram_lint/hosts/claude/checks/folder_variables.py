@@ -41,9 +41,9 @@ def _first_in(setup: Setup, skill: Skill) -> Defect | None:
         if name == "CLAUDE_PLUGIN_ROOT" and skill.scope.level != "plugin":
             fault = f"{written} is used outside a plugin"
         span = Span(*use.span("variable"))
-        mend = f"Write {meant}"
-        fix = Fix(mend, (Edit(span, meant),), safe=False)
-        return Defect(Place(source, span), fault, "does not fill it in, so the path leads nowhere", mend, fix=fix)
+        advice = f"Write {meant}"
+        fix = Fix(advice, (Edit(span, meant),), safe=False)
+        return Defect(Place(source, span), fault, "does not fill it in, so the path leads nowhere", advice, fix=fix)
     return None
 
 

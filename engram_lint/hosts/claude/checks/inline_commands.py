@@ -41,10 +41,10 @@ def _unapproved_commands(setup: Setup, skill: Skill) -> Iterator[Defect]:
             words = [word.written for word in command.words]
             if _NEEDS_APPROVAL.match(" ".join(words)) and words[0] not in programs:
                 fault = f"{quote(match[1], 40)} runs when the skill is invoked, and no rule approves it"
-                mend = (
+                advice = (
                     f"{secrets.mask(_narrowest_approval(words))}, or put a space after the ! if it is only an example"
                 )
-                yield Defect(Place(source, Span(*match.span())), fault, "aborts the skill", mend)
+                yield Defect(Place(source, Span(*match.span())), fault, "aborts the skill", advice)
 
 
 def _narrowest_approval(words: list[str]) -> str:

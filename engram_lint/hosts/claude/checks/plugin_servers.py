@@ -17,12 +17,12 @@ def plugin_variable_in_project(setup: Setup) -> Iterator[Defect]:
             continue
         for node in server.node.strings():
             if variable := re.search(r"\$\{CLAUDE_PLUGIN_(?:ROOT|DATA)\}", node.text):
-                mend = f"Remove {quote(server.name)} from {switch.key}" if switch.text == server.name else ""
+                advice = f"Remove {quote(server.name)} from {switch.key}" if switch.text == server.name else ""
                 yield Defect(
                     node.part(variable[0]),
                     f"only a plugin has {variable[0]}, but {switch.key} also starts this server for the project",
                     "passes it on as it is there",
-                    mend or f"Add {quote(server.name)} to disabledMcpjsonServers",
+                    advice or f"Add {quote(server.name)} to disabledMcpjsonServers",
                     related=(Related(switch.place, "enabled here"),),
                 )
                 break

@@ -17,7 +17,7 @@ _BUNDLED = ("batch", "claude-api", "debug", "loop", "simplify")
 
 def unknown_preload(setup: Setup) -> Iterator[Defect]:
     skills_in = cache(partial(_skills_by_name, setup))
-    for subagent in setup.profiles:
+    for subagent in setup.subagents:
         if subagent.scope is None:
             continue
         for name, entry in subagent.preloads:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engram_lint.analysis.prompts import Prompt, prompts_of
-from engram_lint.model import Defect, Profile, Related, Setup, Standing
+from engram_lint.model import Defect, Related, Setup, Standing, Subagent
 from engram_lint.repository import Span
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Edit, Fix, Place
@@ -44,40 +44,42 @@ class _Subagents:
     """Every subagent of the repository: a prompt may count on any of its plugins being installed."""
 
     def __init__(self, setup: Setup) -> None:
-        self._by_name = {profile.name: profile for profile in setup.profiles if profile.loaded}
+        self._by_name = {subagent.name: subagent for subagent in setup.subagents if subagent.loaded}
         self._names = tuple(self._by_name)
-        self._plugins = {profile.scope.plugin for profile in setup.profiles if profile.scope and profile.scope.plugin}
+        self._plugins = {
+            subagent.scope.plugin for subagent in setup.subagents if subagent.scope and subagent.scope.plugin
+        }
         # One that fails to load has a finding of its own. Claude Code ignores letter case and separators.
-        known = [*setup.known_agents, *_ALWAYS_KNOWN, *(profile.name for profile in setup.profiles)]
+        known = [*setup.known_agents, *_ALWAYS_KNOWN, *(subagent.name for subagent in setup.subagents)]
         self._known = set(map(folded, known))
-        self._by_short_name: dict[str, list[Profile]] = {}
-        for profile in self._by_name.values():
-            for short in {folded(profile.name.rpartition(":")[2]), folded(profile.file_name)}:
-                self._by_short_name.setdefault(short, []).append(profile)
+        self._by_short_name: dict[str, list[Subagent]] = {}
+        for subagent in self._by_name.values():
+            for short in {folded(subagent.name.rpartition(":")[2]), folded(subagent.file_name)}:
+                self._by_short_name.setdefault(short, []).append(subagent)
 
     def may_exist(self, name: str) -> bool:
         plugin, colon, _ = name.partition(":")
         return folded(name) in self._known or (bool(colon) and plugin not in self._plugins)
 
-    def meant_by(self, name: str, own_plugin: str) -> Profile | None:
+    def meant_by(self, name: str, own_plugin: str) -> Subagent | None:
         """The subagent whose file or unprefixed name this is, or else the one that it misspells."""
         plugin = name.partition(":")[0] if ":" in name else own_plugin
         namesakes = self._by_short_name.get(folded(name.rpartition(":")[2]), [])
-        for profile in namesakes:
-            if profile.scope and profile.scope.plugin == plugin:
-                return profile
+        for subagent in namesakes:
+            if subagent.scope and subagent.scope.plugin == plugin:
+                return subagent
         if len(namesakes) == 1:
             return namesakes[0]
         return self._by_name.get(near_miss(name, self._names) or "")
 
 
-def _defect(name: str, places: list[Place], meant: Profile | None) -> Defect:
+def _defect(name: str, places: list[Place], meant: Subagent | None) -> Defect:
     repeats = tuple(Related(place, "named again") for place in places[1:])
     defect = Defect(places[0], f"no subagent is called {quote(name)}", "refuses to start it", "", related=repeats)
     if meant:
         fix = Fix(f"Write {meant.name}", tuple(Edit(place.span, meant.name) for place in places), safe=False)
-        return defect._replace(mend=f"Did you mean {quote(meant.name, 120)}?", fix=fix)
+        return defect._replace(advice=f"Did you mean {quote(meant.name, 120)}?", fix=fix)
     if ":" in name:
-        return defect._replace(mend="Add it to that plugin, or name another")
+        return defect._replace(advice="Add it to that plugin, or name another")
     # A name without a plugin's prefix may be that of a subagent in the user's own folder.
-    return defect._replace(mend="Define it, or list it in known-agents if it is your own", severity="note")
+    return defect._replace(advice="Define it, or list it in known-agents if it is your own", severity="note")

@@ -11,8 +11,8 @@ from engram_lint.model.examples import (
     events,
     markdown,
     mcp_json,
-    profile,
     skill,
+    subagent,
 )
 
 _CLAUDE_SKILL = ".claude/skills/audit/SKILL.md"
@@ -71,6 +71,6 @@ EXAMPLES: Examples = {
         CLAUDE.change(mcp_json(command="notes-mcp", disabled=True), {".mcp.json": Json({"mcpServers": {}})})
     ],
     RuleId.RESTRICTION_IGNORED: [
-        CLAUDE.edit(profile(".claude", "allowed-tools: Read, Grep"), "allowed-tools", "tools")
+        CLAUDE.edit(subagent(".claude", "allowed-tools: Read, Grep"), "allowed-tools", "tools")
     ],
 }

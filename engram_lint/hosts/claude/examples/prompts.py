@@ -2,7 +2,7 @@
 
 from engram_lint.hosts.claude.examples.builders import CLAUDE, settings
 from engram_lint.model import RuleId
-from engram_lint.model.examples import Examples, Json, markdown, mcp_json, profile, skill
+from engram_lint.model.examples import Examples, Json, markdown, mcp_json, skill, subagent
 
 _RULE = "Never push to main."
 _READ_ONLY = "name: reviewer\ndescription: Read-only review of a change."
@@ -38,7 +38,7 @@ EXAMPLES: Examples = {
         )
     ],
     RuleId.UNKNOWN_SUBAGENT_TYPE: [
-        CLAUDE.edit(skill(".claude", body=_DELEGATE) | profile(".claude", file="review"), '"review"', '"reviewer"')
+        CLAUDE.edit(skill(".claude", body=_DELEGATE) | subagent(".claude", file="review"), '"review"', '"reviewer"')
     ],
     RuleId.SUBAGENT_NOT_READ_ONLY: [
         CLAUDE.edit({_REVIEWER: markdown(_READ_ONLY)}, "change.", "change.\ndisallowedTools: Edit, Write"),

@@ -2,7 +2,7 @@
 
 from engram_lint.hosts.claude.examples.builders import CLAUDE, settings
 from engram_lint.model import RuleId
-from engram_lint.model.examples import Examples, Repeated, profile, skill
+from engram_lint.model.examples import Examples, Repeated, skill, subagent
 
 _CALL = "Use the /audit skill, then sum up."
 _LONG = Repeated("Audit the licences. ", 80, "---\ndescription: ", "Use it for releases.\n---\nList each licence.\n")
@@ -17,15 +17,15 @@ EXAMPLES: Examples = {
     ],
     RuleId.UNKNOWN_AGENT_PROFILE: [
         CLAUDE.edit(
-            skill(".claude", "context: fork\nagent: review") | profile(".claude", "tools: Read", "review"),
+            skill(".claude", "context: fork\nagent: review") | subagent(".claude", "tools: Read", "review"),
             "review",
             "reviewer",
         )
     ],
     RuleId.AGENT_FIELD_CONFLICT: [CLAUDE.edit(skill(".claude", "agent: Explore"), "agent:", "context: fork\nagent:")],
-    RuleId.PROFILE_HAS_NO_TOOLS: [CLAUDE.edit(profile(".claude", "tools: []"), "[]", "[Read]")],
+    RuleId.PROFILE_HAS_NO_TOOLS: [CLAUDE.edit(subagent(".claude", "tools: []"), "[]", "[Read]")],
     RuleId.UNKNOWN_PRELOADED_SKILL: [
-        CLAUDE.edit(profile(".claude", "skills: [audits]") | skill(".claude"), "audits", "audit")
+        CLAUDE.edit(subagent(".claude", "skills: [audits]") | skill(".claude"), "audits", "audit")
     ],
     RuleId.UNKNOWN_MODEL: [CLAUDE.edit(skill(".claude", "model: sonet"), "sonet", "sonnet")],
     RuleId.SKILL_NOT_INVOCABLE: [
@@ -37,7 +37,7 @@ EXAMPLES: Examples = {
         CLAUDE.move(skill(".claude", name="licence audit"), ".claude/skills/licence-audit/SKILL.md")
     ],
     RuleId.DUPLICATE_NAME: [
-        CLAUDE.edit(profile(".claude", file="second") | profile(".claude"), "name: reviewer", "name: second")
+        CLAUDE.edit(subagent(".claude", file="second") | subagent(".claude"), "name: reviewer", "name: second")
     ],
     RuleId.SKILL_DESCRIPTION_TOO_LONG: [
         CLAUDE.change({".claude/skills/audit/SKILL.md": _LONG}, skill(".claude", _SHORT))

@@ -17,8 +17,8 @@ def chain_too_large(setup: Setup) -> Iterator[Defect]:
         if cut.link.limit > 0:
             yield _cut(setup, cut)
         elif cut.link.limit_node:
-            place, mend = cut.link.limit_node.place, "Remove the line, or give a number of bytes"
-            yield Defect(place, "project_doc_max_bytes is 0", "reads no AGENTS.md at all", mend, "warning")
+            place, advice = cut.link.limit_node.place, "Remove the line, or give a number of bytes"
+            yield Defect(place, "project_doc_max_bytes is 0", "reads no AGENTS.md at all", advice, "warning")
     for link in setup.chains:
         before = link.above.total if link.above else 0
         if before < link.limit * NEARLY_FULL <= link.total <= link.limit:

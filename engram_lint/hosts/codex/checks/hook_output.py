@@ -17,9 +17,9 @@ def output_too_large(setup: Setup) -> Iterator[Defect]:
                 f"the hook prints {output.size:,} bytes, {output.size - output.limit:,} over the limit "
                 f"of {output.limit:,}"
             )
-            mend = f"Print less, or set additionalContextLimit to {-(-output.size // BYTES_PER_TOKEN)} or more"
+            advice = f"Print less, or set additionalContextLimit to {-(-output.size // BYTES_PER_TOKEN)} or more"
             related = tuple(Related(first_line(source), "printed by the hook") for source in output.files)
-            defect = Defect(command.place, fault, "removes the middle of the text", mend, related=related)
+            defect = Defect(command.place, fault, "removes the middle of the text", advice, related=related)
             yield defect._replace(amount=output.size, measured=tuple(output.files))
 
 

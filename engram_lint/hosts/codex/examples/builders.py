@@ -7,7 +7,7 @@ from engram_lint.model.examples import Content, Evidence, Json, On, events
 CODEX = On("codex", Evidence.REPLAYED)
 
 
-def codex_profile(extra: str) -> dict[str, Content]:
+def codex_subagent(extra: str) -> dict[str, Content]:
     head = 'name = "reviewer"\ndescription = "Reviews a change."\ndeveloper_instructions = "Report each defect."\n'
     return {".codex/agents/reviewer.toml": f"{head}{extra}\n"}
 

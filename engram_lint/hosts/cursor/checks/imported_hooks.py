@@ -21,9 +21,9 @@ def runs_twice(setup: Setup) -> Iterator[Defect]:
         twin = next((hook for hook in own if _does_the_same(setup, imported, hook)), None)
         if twin:
             fault = f"{setup.repository.relative(twin.handler.source.path)} runs the same script on {twin.event}"
-            mend = "Make the two commands identical, or have this one exit early where CURSOR_PROJECT_DIR is set"
+            advice = "Make the two commands identical, or have this one exit early where CURSOR_PROJECT_DIR is set"
             related = (Related(twin.handler.place, "Cursor's own hook"),)
-            yield Defect(command.place, fault, "runs both hooks", mend, related=related)
+            yield Defect(command.place, fault, "runs both hooks", advice, related=related)
 
 
 def _does_the_same(setup: Setup, first: Hook, second: Hook) -> bool:

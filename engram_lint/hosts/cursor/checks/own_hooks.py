@@ -19,9 +19,9 @@ def silent_though_closed(setup: Setup) -> Iterator[Defect]:
             continue
         if ending := _silent_success(setup, hook):
             fault = "failClosed is true, and the script prints nothing when it lets a call through"
-            mend = 'Print {"permission": "allow"} there'
+            advice = 'Print {"permission": "allow"} there'
             related = (Related(ending, "it ends here"),)
-            yield Defect(switch.key_place, fault, "blocks that call too", mend, "warning", related=related)
+            yield Defect(switch.key_place, fault, "blocks that call too", advice, "warning", related=related)
 
 
 def _silent_success(setup: Setup, hook: Hook) -> Place | None:

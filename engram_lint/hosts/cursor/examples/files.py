@@ -2,7 +2,7 @@
 
 from engram_lint.hosts.cursor.examples.builders import CURSOR, CURSOR_REPORTED, cursor_plugin, cursor_rule
 from engram_lint.model import RuleId
-from engram_lint.model.examples import DESCRIPTION, Examples, markdown, profile, skill
+from engram_lint.model.examples import DESCRIPTION, Examples, markdown, skill, subagent
 
 _COMMENT = "<!-- Generated. -->\n"
 
@@ -39,7 +39,7 @@ EXAMPLES: Examples = {
         ).saying("Cursor reads a subagent's frontmatter line by line, so a folded description becomes >-.")
     ],
     RuleId.RESTRICTION_IGNORED: [
-        CURSOR.edit(profile(".cursor", "tools: Read, Grep"), "tools: Read, Grep", "readonly: true").saying(
+        CURSOR.edit(subagent(".cursor", "tools: Read, Grep"), "tools: Read, Grep", "readonly: true").saying(
             "A subagent in Cursor inherits every tool. It has no tools field, and only readonly: true restricts it."
         )
     ],

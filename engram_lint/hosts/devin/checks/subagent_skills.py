@@ -16,13 +16,14 @@ def nested_subagent(setup: Setup) -> Iterator[Defect]:
         for call in finder.calls_of(caller):
             target = call.target
             if target.delegation and target.by_model and not call.by_display_name:
-                has_own_profile = target.delegation.key == "agent" and target.profile != caller.profile
+                has_own_subagent = target.delegation.key == "agent" and target.subagent != caller.subagent
                 yield Defect(
                     call.place,
                     f"this skill is a subagent itself, so /{call.name} gets no subagent",
-                    f"runs it inline under {caller.profile}" + (f", not {target.profile}" if has_own_profile else ""),
+                    f"runs it inline under {caller.subagent}"
+                    + (f", not {target.subagent}" if has_own_subagent else ""),
                     "Run this skill inline, so that it can orchestrate",
-                    None if has_own_profile else "note",
+                    None if has_own_subagent else "note",
                     related=(Related(target.delegation.key_place, "not applied"),),
                 )
 
@@ -35,10 +36,10 @@ def ignored_in_subagent(setup: Setup) -> Iterator[Defect]:
         for node in filter(None, map(candidate.fields.get, ("allowed-tools", "permissions"))):
             if node.value in (None, {}) or (claimed and claimed.is_evident and node.key == "allowed-tools"):
                 continue
-            everything = (profile := setup.profile_of(candidate)) and profile.tools is None
-            effect = f"gives it {'every tool, from' if everything else 'the tools of'} {candidate.profile}"
-            mend = "Remove it, and set agent to a subagent that lists its own tools"
+            everything = (subagent := setup.subagent_of(candidate)) and subagent.tools is None
+            effect = f"gives it {'every tool, from' if everything else 'the tools of'} {candidate.subagent}"
+            advice = "Remove it, and set agent to a subagent that lists its own tools"
             related = (Related(candidate.delegation.key_place, "runs as a subagent"),) if candidate.delegation else ()
             yield Defect(
-                node.key_place, f"{node.key} is not applied to a subagent skill", effect, mend, related=related
+                node.key_place, f"{node.key} is not applied to a subagent skill", effect, advice, related=related
             )

@@ -2,7 +2,7 @@
 
 from engram_lint.hosts.devin.examples.builders import DEVIN, DEVIN_REPORTED
 from engram_lint.model import RuleId
-from engram_lint.model.examples import DESCRIPTION, FILLER, Examples, Json, Repeated, markdown, profile, skill
+from engram_lint.model.examples import DESCRIPTION, FILLER, Examples, Json, Repeated, markdown, skill, subagent
 
 _RULE = "Never push to main.\n"
 
@@ -28,7 +28,7 @@ EXAMPLES: Examples = {
     RuleId.UNKNOWN_KEY: [DEVIN_REPORTED.edit(skill(".devin", "allowed_tools: [exec]"), "allowed_", "allowed-")],
     RuleId.RESTRICTION_IGNORED: [
         DEVIN_REPORTED.edit(
-            profile(".devin", "permissions:\n  deny: [exec]"), "permissions:\n  deny: [exec]", "allowed-tools: [read]"
+            subagent(".devin", "permissions:\n  deny: [exec]"), "permissions:\n  deny: [exec]", "allowed-tools: [read]"
         )
     ],
     RuleId.USER_ONLY_KEY: [

@@ -2,7 +2,7 @@
 
 from engram_lint.hosts.devin.examples.builders import DEVIN, DEVIN_REPORTED
 from engram_lint.model import RuleId
-from engram_lint.model.examples import Examples, profile, skill
+from engram_lint.model.examples import Examples, skill, subagent
 
 _CALL = "Use the /audit skill, then sum up."
 _READ_ONLY = "description: Read-only audit of the licences.\n"
@@ -21,7 +21,7 @@ EXAMPLES: Examples = {
         )
     ],
     RuleId.UNKNOWN_AGENT_PROFILE: [
-        DEVIN.edit(skill(".devin", "agent: reveiwer") | profile(".devin"), "reveiwer", "reviewer")
+        DEVIN.edit(skill(".devin", "agent: reveiwer") | subagent(".devin"), "reveiwer", "reviewer")
     ],
     RuleId.AGENT_FIELD_CONFLICT: [
         DEVIN.edit(skill(".devin", "subagent: false\nagent: subagent_explore"), "subagent: false\n", "")
@@ -39,7 +39,7 @@ EXAMPLES: Examples = {
     RuleId.SUBAGENT_IGNORES_PERMISSIONS: [
         DEVIN.change(
             skill(".devin", "subagent: true\nallowed-tools: [read, grep]"),
-            skill(".devin", "agent: reviewer") | profile(".devin", "allowed-tools: [read, grep]"),
+            skill(".devin", "agent: reviewer") | subagent(".devin", "allowed-tools: [read, grep]"),
         )
     ],
 }

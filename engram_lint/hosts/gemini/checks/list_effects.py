@@ -34,8 +34,8 @@ def taken_for_a_restriction(setup: Setup) -> Iterator[Defect]:
         if remaining:
             fault = f"a comment says {quote(claim.text, 50)}, but tools.allowed only skips questions"
             related = (Related(claim, "the claim"),)
-            mend = "Rename allowed to core"
-            yield Defect(allowed.key_place, fault, f"can still use {listed(remaining)}", mend, related=related)
+            advice = "Rename allowed to core"
+            yield Defect(allowed.key_place, fault, f"can still use {listed(remaining)}", advice, related=related)
 
 
 def _claim_about(node: Node) -> Place | None:
@@ -86,11 +86,11 @@ def _approved_by_core(setup: Setup, scope: Scope, core: Node) -> Iterator[Defect
         if tool is None or session.rule_for_whole(tool) is not rule:
             continue
         fault = f"tools.core also approves {tool}"
-        mend = "List it in tools.confirmationRequired too, or in tools.allowed if that is meant"
+        advice = "List it in tools.confirmationRequired too, or in tools.allowed if that is meant"
         if tool == SHELL:
-            yield Defect(rule.node.place, fault, "runs nearly every command without asking", mend, "warning")
+            yield Defect(rule.node.place, fault, "runs nearly every command without asking", advice, "warning")
         else:
-            yield Defect(rule.node.place, fault, "edits files without asking", mend, "note")
+            yield Defect(rule.node.place, fault, "edits files without asking", advice, "note")
 
 
 def _other_commands_denied(setup: Setup, scope: Scope, allowed: Node) -> Iterator[Defect]:
@@ -99,8 +99,8 @@ def _other_commands_denied(setup: Setup, scope: Scope, allowed: Node) -> Iterato
     if not commands or deciding is None or deciding.node.path != allowed.path or _claim_about(allowed):
         return
     fault = f"{quote(commands[0].text)} also denies each command that is not listed"
-    mend = "To have the others ask, allow it in a file that policyPaths lists; to deny them, say so in a comment"
-    yield Defect(commands[0].node.place, fault, "refuses them, even with --yolo", mend, "warning")
+    advice = "To have the others ask, allow it in a file that policyPaths lists; to deny them, say so in a comment"
+    yield Defect(commands[0].node.place, fault, "refuses them, even with --yolo", advice, "warning")
 
 
 def servers_hidden(setup: Setup) -> Iterator[Defect]:
@@ -111,10 +111,10 @@ def servers_hidden(setup: Setup) -> Iterator[Defect]:
         for server in setup.running_servers():
             if server.scope == scope and not _is_named(setup, server):
                 fault = f"tools.core names no tool of {quote(server.name)}"
-                mend = f"Add the tools that you need, or mcp_{server.name}_* for all. They then run without asking"
+                advice = f"Add the tools that you need, or mcp_{server.name}_* for all. They then run without asking"
                 related = (Related(core.key_place, "this list"),)
                 effect = "starts the server and offers none of its tools"
-                yield Defect(server.node.key_place, fault, effect, mend, related=related)
+                yield Defect(server.node.key_place, fault, effect, advice, related=related)
 
 
 def _is_named(setup: Setup, server: McpServer) -> bool:

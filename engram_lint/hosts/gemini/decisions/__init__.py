@@ -8,10 +8,10 @@ from engram_lint.hosts.gemini.decisions.commands import decide_command
 from engram_lint.hosts.gemini.decisions.files import decide_with_tool, way_around
 from engram_lint.hosts.gemini.decisions.session import CannotTellError, Session
 from engram_lint.hosts.gemini.facts import EDITING_TOOLS, SHELL
-from engram_lint.hosts.gemini.policies import USER_POLICIES
+from engram_lint.hosts.gemini.permissions import USER_POLICIES
 from engram_lint.hosts.gemini.values import is_on
 from engram_lint.loading.deciding import variants_that, without_tool
-from engram_lint.model import Profile, Setup
+from engram_lint.model import Setup, Subagent
 from engram_lint.model.decisions import Action, Answer, Decision, Question
 
 _TOOLS = {Action.RUN: (SHELL,), Action.READ: ("read_file", "grep_search"), Action.WRITE: EDITING_TOOLS}
@@ -20,7 +20,7 @@ _DECISION_WORDS = {Answer.DENIED: "deny", Answer.ASKS: "ask_user", Answer.ALLOWE
 
 
 def decide(setup: Setup, question: Question) -> Decision:
-    subagent = question.actor if isinstance(question.actor, Profile) else None
+    subagent = question.actor if isinstance(question.actor, Subagent) else None
     session = Session(setup, question.folder, subagent.name if subagent else None)
     if fault := session.fatal_fault():
         return Decision(Answer.UNKNOWN, "Gemini CLI does not start with these settings", fault.place)
@@ -42,7 +42,7 @@ def _width(decision: Decision) -> int:
     return _FROM_WIDEST.index(decision.verdict)
 
 
-def _decide_or_give_up(session: Session, question: Question, subagent: Profile | None) -> Decision:
+def _decide_or_give_up(session: Session, question: Question, subagent: Subagent | None) -> Decision:
     try:
         decision = _decide(session, question, subagent)
         if session.mode == "plan":
@@ -57,7 +57,7 @@ def _decide_or_give_up(session: Session, question: Question, subagent: Profile |
     return decision
 
 
-def _decide(session: Session, question: Question, subagent: Profile | None) -> Decision:
+def _decide(session: Session, question: Question, subagent: Subagent | None) -> Decision:
     decisions = []
     for tool in _TOOLS[question.action]:
         if subagent and not subagent.has(tool):

@@ -2,7 +2,7 @@
 
 from engram_lint.hosts.gemini.examples.builders import GEMINI, command, named_skill, settings
 from engram_lint.model import RuleId
-from engram_lint.model.examples import DESCRIPTION, Examples, markdown, profile, skill
+from engram_lint.model.examples import DESCRIPTION, Examples, markdown, skill, subagent
 
 _REVIEWER = ".gemini/agents/reviewer.md"
 _REVIEWER_FIELDS = "name: reviewer\ndescription: Reviews a change."
@@ -30,7 +30,7 @@ EXAMPLES: Examples = {
             named_skill('description: "Audit issue #12 and the licences."'),
         )
     ],
-    RuleId.DUPLICATE_KEY: [GEMINI.change(profile(".gemini", "model: pro\nmodel: flash"), profile(".gemini"))],
+    RuleId.DUPLICATE_KEY: [GEMINI.change(subagent(".gemini", "model: pro\nmodel: flash"), subagent(".gemini"))],
     RuleId.DUPLICATE_NAME: [
         GEMINI.change(
             named_skill() | skill(".agents", "name: audit\ndescription: Audit the tests.", "List each test."),
@@ -43,11 +43,11 @@ EXAMPLES: Examples = {
         )
     ],
     RuleId.UNKNOWN_TOOL: [
-        GEMINI.edit(profile(".gemini", "tools: [Read, Grep]"), "Read, Grep", "read_file, grep_search").saying(
+        GEMINI.edit(subagent(".gemini", "tools: [Read, Grep]"), "Read, Grep", "read_file, grep_search").saying(
             "Gemini CLI drops a whole subagent for one name that it does not know."
         )
     ],
-    RuleId.UNKNOWN_MODEL: [GEMINI.edit(profile(".gemini", "model: sonnet"), "sonnet", "inherit")],
+    RuleId.UNKNOWN_MODEL: [GEMINI.edit(subagent(".gemini", "model: sonnet"), "sonnet", "inherit")],
     RuleId.INVALID_PLACEHOLDER: [
         GEMINI.edit({_REVIEWER: markdown(_REVIEWER_FIELDS, "Review `git diff ${BASE}`.")}, "${BASE}", "$BASE"),
         GEMINI.edit(command("Licences: !`seq 41 42`"), "!`seq 41 42`", "!{seq 41 42}").named("command"),

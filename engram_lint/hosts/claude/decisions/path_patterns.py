@@ -4,7 +4,7 @@ import posixpath
 from functools import lru_cache
 from typing import NamedTuple
 
-from engram_lint.hosts.claude.session import Rule, Session
+from engram_lint.hosts.claude.decisions.session import Rule, Session
 from engram_lint.repository import is_within
 from engram_lint.repository.patterns import Patterns, is_usable
 

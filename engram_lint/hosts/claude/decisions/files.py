@@ -2,9 +2,9 @@
 
 import re
 
-from engram_lint.hosts.claude import path_patterns
-from engram_lint.hosts.claude.path_patterns import Match
-from engram_lint.hosts.claude.session import PermissionMode, Session
+from engram_lint.hosts.claude.decisions import path_patterns
+from engram_lint.hosts.claude.decisions.path_patterns import Match
+from engram_lint.hosts.claude.decisions.session import PermissionMode, Session
 from engram_lint.loading.deciding import by_rule, perhaps_by_rule
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.model.permissions import Verdict

@@ -7,7 +7,7 @@ from engram_lint.hosts.copilot import facts, hook_files, hooks, mcp, tools
 from engram_lint.hosts.copilot.formats import FRONTMATTER, fields_load, is_guest
 from engram_lint.hosts.copilot.roots import Root, claude_roots, own_roots
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Hook, Profile, RuleId, Scope, Severity, Standing
+from engram_lint.model import Defect, Hook, RuleId, Scope, Severity, Standing, Subagent
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
@@ -23,7 +23,7 @@ def file_name_of(path: str) -> str:
 
 
 def load(loader: Loader) -> None:
-    loader.setup.profiles += [Profile(name) for name in _BUILT_IN]
+    loader.setup.subagents += [Subagent(name) for name in _BUILT_IN]
     # The first root wins a name: projects keep a copy of an agent for each host on purpose.
     taken: dict[Scope, set[str]] = {}
     for root in own_roots(loader, "agents", "agentDirectories") + claude_roots(loader, "agents"):
@@ -31,10 +31,10 @@ def load(loader: Loader) -> None:
         for path in loader.repository.walk(root.path, enter=lambda name: not name.startswith(".")):
             if not path.endswith(".md") or file_name_of(path) in earlier or not _is_meant_as_agent(loader, path, root):
                 continue
-            profile = _read(loader, path, root)
-            loader.setup.profiles.append(profile)
-            if profile.loaded:
-                taken[root.scope].add(profile.file_name)
+            subagent = _read(loader, path, root)
+            loader.setup.subagents.append(subagent)
+            if subagent.loaded:
+                taken[root.scope].add(subagent.file_name)
 
 
 def _is_meant_as_agent(loader: Loader, path: str, root: Root) -> bool:
@@ -51,34 +51,34 @@ def _is_meant_as_agent(loader: Loader, path: str, root: Root) -> bool:
     return document.root.first_of(signs) is not None
 
 
-def _read(loader: Loader, path: str, root: Root) -> Profile:
+def _read(loader: Loader, path: str, root: Root) -> Subagent:
     document = read_frontmatter(loader.open(path, root.standing), FRONTMATTER)
     fields = document.root
     default_name = posixpath.join(posixpath.dirname(path), file_name_of(path))[len(root.path) + 1 :].replace("/", "--")
-    profile = Profile(fields.text_at("name") or default_name, root.scope, fields, False, file_name_of(path))
+    subagent = Subagent(fields.text_at("name") or default_name, root.scope, fields, False, file_name_of(path))
     # An agent that is meant for VS Code alone loses nothing in the CLI.
     is_for_editor = re.search(r"""(?m)^target:[ "']*vscode""", document.source.text[:4000])
     # A plain file in a subfolder may be a step that an agent reads, whatever fields it has.
     may_be_a_step = "--" in default_name and not path.endswith(".agent.md") and not fields.get("description")
     severity: Severity = "note" if is_for_editor or (may_be_a_step and not document.problem) else "warning"
     if not fields_load(loader, document, "copilot/agent", _LOSS, severity):
-        return profile
+        return subagent
     own_hooks = _hooks(loader, fields, root.scope)
     if own_hooks is None:
-        return profile
-    profile.loaded = True
-    profile.model = fields.get("model")
-    profile.preloads = [(node.text, node) for node in fields.elements("skills")]
+        return subagent
+    subagent.loaded = True
+    subagent.model = fields.get("model")
+    subagent.preloads = [(node.text, node) for node in fields.elements("skills")]
     for hook in own_hooks:
-        hook.owner = profile.name
+        hook.owner = subagent.name
         hook_files.apply_settings(loader, hook)
         loader.setup.hooks.append(hook)
     mcp.add_servers(loader, fields.members("mcp-servers"), root.scope)
-    _read_tools(loader, profile, fields)
-    _report_other_hosts_keys(loader, profile, fields)
+    _read_tools(loader, subagent, fields)
+    _report_other_hosts_keys(loader, subagent, fields)
     if root.standing is Standing.OWN and not is_for_editor:
         _report_long_body(loader, document)
-    return profile
+    return subagent
 
 
 def _hooks(loader: Loader, fields: Node, scope: Scope) -> list[Hook] | None:
@@ -93,18 +93,18 @@ def _hooks(loader: Loader, fields: Node, scope: Scope) -> list[Hook] | None:
     return hooks.read_inline(loader, fields, scope, _LOSS)
 
 
-def _read_tools(loader: Loader, profile: Profile, fields: Node) -> None:
+def _read_tools(loader: Loader, subagent: Subagent, fields: Node) -> None:
     field = fields.get("tools")
     if field is None:
         return
     entries = tools.entries_of(field)
-    profile.tools = tools.granted_by(entries)
-    if profile.tools is not None:
-        profile.restriction = field
-        tools.report_dead_entries(loader, entries, profile.tools)
+    subagent.tools = tools.granted_by(entries)
+    if subagent.tools is not None:
+        subagent.restriction = field
+        tools.report_dead_entries(loader, entries, subagent.tools)
 
 
-def _report_other_hosts_keys(loader: Loader, profile: Profile, fields: Node) -> None:
+def _report_other_hosts_keys(loader: Loader, subagent: Subagent, fields: Node) -> None:
     allowed = fields.first_of(("allowed-tools", "allowedTools", "allowed_tools"))
     if allowed and allowed.value not in ("*", ["*"]) and not fields.get("tools"):
         fault = f"an agent is limited by tools, not by {allowed.key}"
@@ -113,10 +113,10 @@ def _report_other_hosts_keys(loader: Loader, profile: Profile, fields: Node) -> 
         loader.record(RuleId.RESTRICTION_IGNORED, defect._replace(actor=loader.host.title))
     if denied := fields.first_of(("disallowedTools", "disallowed-tools")):
         meant_away = tools.granted_by(tools.entries_of(denied)) or frozenset()
-        if kept := sorted(filter(profile.has, meant_away)):
+        if kept := sorted(filter(subagent.has, meant_away)):
             effect = f"ignores it, so the agent still has {listed(kept)}"
-            mend = "List in tools only what it may use"
-            defect = Defect(denied.key_place, f"{denied.key} is Claude Code's key", effect, mend, "warning")
+            advice = "List in tools only what it may use"
+            defect = Defect(denied.key_place, f"{denied.key} is Claude Code's key", effect, advice, "warning")
             loader.record(RuleId.RESTRICTION_IGNORED, defect)
     for key in _CLAUDE_KEYS:
         if node := fields.get(key):

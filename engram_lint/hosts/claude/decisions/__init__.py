@@ -4,10 +4,11 @@ import posixpath
 import re
 import shlex
 
-from engram_lint.hosts.claude import command_decisions, command_patterns, file_decisions
-from engram_lint.hosts.claude.session import PermissionMode, Session, start
+from engram_lint.hosts.claude import command_patterns
+from engram_lint.hosts.claude.decisions import commands, files
+from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
 from engram_lint.loading import deciding
-from engram_lint.model import Profile, Setup
+from engram_lint.model import Setup, Subagent
 from engram_lint.model.decisions import Action, Answer, Decision, Question
 from engram_lint.repository import is_within
 from engram_lint.syntax.command_lines import CommandLine, parse, written
@@ -62,23 +63,23 @@ def _is_looser(other: Decision, decision: Decision) -> bool:
 class _Agent:
     """The main agent or a subagent, in one session."""
 
-    def __init__(self, session: Session, subagent: Profile | None) -> None:
+    def __init__(self, session: Session, subagent: Subagent | None) -> None:
         self._session, self._subagent = session, subagent
 
     def run(self, command: str) -> Decision:
-        return self._lacks("Bash") or self._final(command_decisions.decide_run(self._session, parse(command)))
+        return self._lacks("Bash") or self._final(commands.decide_run(self._session, parse(command)))
 
     def read(self, path: str) -> Decision:
-        return self._lacks("Read") or self._final(file_decisions.decide_read(self._session, path))
+        return self._lacks("Read") or self._final(files.decide_read(self._session, path))
 
     def write(self, path: str, tool: str) -> Decision:
-        return self._lacks(tool) or self._final(file_decisions.decide_write(self._session, path, tool))
+        return self._lacks(tool) or self._final(files.decide_write(self._session, path, tool))
 
     def gets_past(self, decision: Decision, command: str) -> bool:
         other = self.run(command)
         if decision.verdict is Answer.DENIED and other.verdict is Answer.UNKNOWN:
             # Where only a classifier or a question is left, the deny rule has certainly missed.
-            is_missed = command_decisions.restriction_on(self._session, parse(command)) is None
+            is_missed = commands.restriction_on(self._session, parse(command)) is None
             return is_missed and self._session.mode is not PermissionMode.DONT_ASK
         return _is_looser(other, decision)
 
@@ -116,7 +117,7 @@ def advise(setup: Setup, question: Question, wanted: Answer) -> str:
     return f"Add {secrets.mask(rule)} to permissions.{deciding.LIST_FOR_ANSWER[wanted]} in {home}/settings.json"
 
 
-def _obstacle(session: Session, subagent: Profile | None, question: Question, current: Decision) -> str | None:
+def _obstacle(session: Session, subagent: Subagent | None, question: Question, current: Decision) -> str | None:
     """What no allow rule overcomes."""
     place = current.decided_by
     tool = {Action.RUN: "Bash", Action.READ: "Read", Action.WRITE: "Write"}[question.action]
@@ -132,18 +133,18 @@ def _obstacle(session: Session, subagent: Profile | None, question: Question, cu
         return None
     if session.mode is PermissionMode.PLAN:
         return "Choose another defaultMode: plan mode approves no edit"
-    if file_decisions.protection(session, question.target):
+    if files.protection(session, question.target):
         return "No rule approves an edit of a protected path, so expect a question there"
     return None
 
 
 def _obstacle_in_line(session: Session, line: CommandLine) -> str | None:
-    for feature in command_decisions.NEVER_APPROVED_IN_PARTS:
+    for feature in commands.NEVER_APPROVED_IN_PARTS:
         if feature in line.features:
             return f"Put the line in a script and allow that: no pattern approves a line with {feature.value}"
     for redirection in line.redirections:
         path = deciding.resolve(redirection.target.value or redirection.target.written, session.folder)
-        if redirection.writes_file and command_decisions.redirection_approval(session, path).verdict is Answer.ASKS:
+        if redirection.writes_file and commands.redirection_approval(session, path).verdict is Answer.ASKS:
             rule = _path_rule(session, Question(Action.WRITE, path, session.folder))
             return f"Add {rule} to permissions.allow for the file that it writes, beside a rule for the command"
     return None
@@ -156,7 +157,7 @@ def _command_rule(session: Session, line: CommandLine, wanted: Answer) -> str:
     if any(word.value is None for word in words) or not command_patterns.is_exact(line.text):
         return f"Bash({line.text})"
     # Only this ending holds against an ask rule for the very command.
-    ending = ":*" if command_decisions.literal_asks(session, line) else " *"
+    ending = ":*" if commands.literal_asks(session, line) else " *"
     return f"Bash({written(words)}{ending})"
 
 

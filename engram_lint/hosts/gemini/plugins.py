@@ -2,7 +2,7 @@
 
 import posixpath
 
-from engram_lint.hosts.gemini import commands, hooks, instructions, mcp, policies, skills, subagents, tool_lists
+from engram_lint.hosts.gemini import commands, hooks, instructions, mcp, permissions, skills, subagents, tool_lists
 from engram_lint.hosts.gemini.facts import MANIFEST
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.model import Defect, RuleId, Scope, Severity, Standing
@@ -28,7 +28,7 @@ def load(loader: Loader, root: str) -> None:
     subagents.load_folder(loader, f"{root}/agents", scope, standing, variables)
     commands.load_folder(loader, f"{root}/commands", scope, standing)
     hooks.load_from_extension(loader, f"{root}/hooks/hooks.json", scope, standing)
-    policies.load_from_extension(loader, f"{root}/policies", scope)
+    permissions.load_from_extension(loader, f"{root}/policies", scope)
     tool_lists.load_exclusions(loader, manifest.elements("excludeTools"), scope)
     _load_servers(loader, manifest, scope, is_shared)
     _load_instructions(loader, manifest, scope)
@@ -71,6 +71,6 @@ def _report_component_keys(loader: Loader, manifest: Node, root: str) -> None:
         is_elsewhere = any(not path.startswith(place) for path in paths if not path.startswith(("$", "http")))
         is_found = loader.repository.is_file(f"{root}/{place}") or bool(loader.repository.entries(f"{root}/{place}"))
         severity: Severity = "note" if is_found and not is_elsewhere else "warning"
-        mend = f"Remove it, and keep the {key} in {place}"
-        defect = Defect(node.key_place, f"{key} is not a key of the manifest", "ignores it", mend, severity)
+        advice = f"Remove it, and keep the {key} in {place}"
+        defect = Defect(node.key_place, f"{key} is not a key of the manifest", "ignores it", advice, severity)
         loader.record(RuleId.IGNORED_KEY, defect)

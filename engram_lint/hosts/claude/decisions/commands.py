@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engram_lint.hosts.claude import command_patterns, file_decisions, known_commands
+from engram_lint.hosts.claude import command_patterns, known_commands
+from engram_lint.hosts.claude.decisions import files
+from engram_lint.hosts.claude.decisions.session import PermissionMode, Rule, Session
 from engram_lint.hosts.claude.known_commands import ReadOnly
-from engram_lint.hosts.claude.session import PermissionMode, Rule, Session
 from engram_lint.loading.deciding import by_rule, perhaps_by_rule, resolve
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.model.permissions import Verdict
@@ -86,8 +87,8 @@ def _is_whole_line(rule: Rule, line: CommandLine) -> bool:
 
 def _by_path_rules(session: Session, line: CommandLine) -> Iterator[Decision]:
     for touch in _touches(session, line):
-        if match := file_decisions.covering(session, "deny", "Edit" if touch.is_written else "Read", touch.path):
-            yield file_decisions.by_match(match._replace(is_certain=match.is_certain and touch.is_certain))
+        if match := files.covering(session, "deny", "Edit" if touch.is_written else "Read", touch.path):
+            yield files.by_match(match._replace(is_certain=match.is_certain and touch.is_certain))
 
 
 def _touches(session: Session, line: CommandLine) -> Iterator[_Touch]:
@@ -97,19 +98,19 @@ def _touches(session: Session, line: CommandLine) -> Iterator[_Touch]:
         *wrappers, words = command_patterns.layers(command)
         is_seen = is_plain and not _hides_its_files(wrappers) and not _has_quoted_tilde(words)
         is_seen = is_seen and "/" not in words[0].written
-        files = known_commands.files_of(words)
+        named = known_commands.files_of(words)
         # Where a line changes folder, only its reads are known to be followed.
         stays = folder == session.folder
-        for name in files.read:
-            yield _Touch(resolve(name, folder), False, is_seen and files.is_certain)
+        for name in named.read:
+            yield _Touch(resolve(name, folder), False, is_seen and named.is_certain)
             if not stays:
                 yield _Touch(resolve(name, session.folder), False, False)
-        if program_of(words) in ("cp", "mv") and files.read:
+        if program_of(words) in ("cp", "mv") and named.read:
             # The last operand may be a folder to put the others in.
-            for name in files.read:
-                yield _Touch(resolve(f"{files.written[-1]}/{posixpath.basename(name)}", folder), True, False)
-        for name in files.written:
-            yield _Touch(resolve(name, folder), True, is_seen and files.is_certain and stays)
+            for name in named.read:
+                yield _Touch(resolve(f"{named.written[-1]}/{posixpath.basename(name)}", folder), True, False)
+        for name in named.written:
+            yield _Touch(resolve(name, folder), True, is_seen and named.is_certain and stays)
         if words[0].written == "cd" and len(words) == 2:
             folder = resolve(words[1].value or ".", folder)
             is_plain = is_plain and command is line.commands[0] and line.text.startswith(f"{written(words)} &&")
@@ -177,7 +178,7 @@ def _limits_of_blanket(session: Session, line: CommandLine, touches: list[_Touch
     for touch in touches:
         if not touch.is_written:
             continue
-        if protection := file_decisions.protection(session, touch.path):
+        if protection := files.protection(session, touch.path):
             yield protection if touch.is_certain else protection._replace(verdict=Answer.UNKNOWN)
         elif _is_vital(session, touch.path):
             yield _VITAL_FOLDER
@@ -205,8 +206,8 @@ def _allow_rules(session: Session) -> list[Rule]:
 def _file_approvals(session: Session, touches: list[_Touch]) -> Iterator[Decision]:
     """A rule for a command does not approve files outside the project, or protected ones."""
     for touch in touches:
-        decision = file_decisions.protection(session, touch.path) if touch.is_written else None
-        if decision is None and not file_decisions.is_in_project(session, touch.path):
+        decision = files.protection(session, touch.path) if touch.is_written else None
+        if decision is None and not files.is_in_project(session, touch.path):
             decision = session.unsettled("it names a path outside the project")
             if _may_open(session, touch.path):
                 decision = Decision(Answer.UNKNOWN, "a Read or Edit rule may approve its path outside the project")
@@ -218,7 +219,7 @@ def _file_approvals(session: Session, touches: list[_Touch]) -> Iterator[Decisio
 
 def _may_open(session: Session, path: str) -> bool:
     for tool in ("Read", "Edit"):
-        if session.whole_tool_rule("allow", tool) or file_decisions.covering(session, "allow", tool, f"{path}/any"):
+        if session.whole_tool_rule("allow", tool) or files.covering(session, "allow", tool, f"{path}/any"):
             return True
     return False
 
@@ -279,11 +280,11 @@ def _redirection_approvals(session: Session, line: CommandLine) -> Iterator[Deci
 
 
 def redirection_approval(session: Session, path: str) -> Decision:
-    if match := file_decisions.covering(session, "ask", "Edit", path):
+    if match := files.covering(session, "ask", "Edit", path):
         return perhaps_by_rule(match.rule.permission)
-    if match := file_decisions.covering(session, "allow", "Edit", path):
-        return file_decisions.by_match(match)
-    return file_decisions.edit_by_mode(session, path)
+    if match := files.covering(session, "allow", "Edit", path):
+        return files.by_match(match)
+    return files.edit_by_mode(session, path)
 
 
 def _doubts(session: Session, line: CommandLine, touches: list[_Touch]) -> Iterator[Decision]:

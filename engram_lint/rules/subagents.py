@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from engram_lint.loading.vocabulary import MODEL_ALIASES
-from engram_lint.model import Defect, Profile, Related, RuleId, Scope, Setup, Skill
+from engram_lint.model import Defect, Related, RuleId, Scope, Setup, Skill, Subagent
 from engram_lint.model.facts import SkillFacts
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
@@ -16,7 +16,7 @@ subject = Subject("Subagents")
 
 
 @subject.rule(RuleId.UNKNOWN_AGENT_PROFILE, "warning", own_files_only=True)
-def unknown_profile(setup: Setup) -> Iterator[Defect]:
+def unknown_subagent(setup: Setup) -> Iterator[Defect]:
     """A skill's agent field names no built-in or custom subagent.
 
     Claude Code then runs the skill under general-purpose, with write and shell tools; it compares the field with each
@@ -28,8 +28,8 @@ def unknown_profile(setup: Setup) -> Iterator[Defect]:
     """
     subagents_in = cache(partial(_Subagents, setup))
     for skill in setup.skills:
-        name, field = skill.profile, skill.delegation
-        if not name or not field or ":" in name or name in setup.known_agents or setup.profile_of(skill):
+        name, field = skill.subagent, skill.delegation
+        if not name or not field or ":" in name or name in setup.known_agents or setup.subagent_of(skill):
             continue
         subagents = subagents_in(skill.scope)
         # A subagent that fails to load has a finding of its own.
@@ -41,21 +41,21 @@ class _Subagents:
     """The subagents that the skills of one scope can name."""
 
     def __init__(self, setup: Setup, scope: Scope) -> None:
-        self.by_name: dict[str, Profile] = {}
-        self.by_file_name: dict[str, Profile] = {}
+        self.by_name: dict[str, Subagent] = {}
+        self.by_file_name: dict[str, Subagent] = {}
         self.broken_files: set[str] = set()
-        for profile in setup.profiles_for(scope):
-            if profile.loaded:
-                self.by_name[profile.name] = profile
-                self.by_file_name.setdefault(profile.file_name, profile)
+        for subagent in setup.subagents_for(scope):
+            if subagent.loaded:
+                self.by_name[subagent.name] = subagent
+                self.by_file_name.setdefault(subagent.file_name, subagent)
             else:
-                self.broken_files.add(profile.file_name)
+                self.broken_files.add(subagent.file_name)
         self.names = tuple(self.by_name)
 
 
 def _unknown(setup: Setup, skill: Skill, field: Node, name: str, subagents: _Subagents) -> Defect:
     facts = setup.host.skills
-    defect = Defect(field.place, f"no subagent is called {quote(name)}", facts.unknown_profile_effect, "")
+    defect = Defect(field.place, f"no subagent is called {quote(name)}", facts.unknown_subagent_effect, "")
     if prefixed := subagents.by_name.get(f"{skill.scope.plugin}:{name}"):
         return _suggesting(defect, field, prefixed)._replace(severity=None if facts.needs_plugin_prefix else "note")
     renamed = subagents.by_file_name.get(name)
@@ -65,12 +65,12 @@ def _unknown(setup: Setup, skill: Skill, field: Node, name: str, subagents: _Sub
         return _suggesting(defect._replace(fault=fault), field, renamed)
     if similar := closest(name, subagents.names):
         return _suggesting(defect, field, subagents.by_name[similar])
-    return defect._replace(mend=f"Define it, or use {listed(subagents.names, 'or', 5)}")
+    return defect._replace(advice=f"Define it, or use {listed(subagents.names, 'or', 5)}")
 
 
-def _suggesting(defect: Defect, field: Node, meant: Profile) -> Defect:
+def _suggesting(defect: Defect, field: Node, meant: Subagent) -> Defect:
     return defect._replace(
-        mend=did_you_mean(meant.name),
+        advice=did_you_mean(meant.name),
         fix=edits.set_value(field, meant.name, safe=False),
         related=(Related(meant.place, "this subagent"),) if meant.place else (),
     )
@@ -120,7 +120,7 @@ def unknown_model(setup: Setup) -> Iterator[Defect]:
     facts = setup.host.skills
     if not facts.model_aliases:
         return
-    owners: list[Skill | Profile] = [*setup.skills, *setup.profiles]
+    owners: list[Skill | Subagent] = [*setup.skills, *setup.subagents]
     for owner in owners:
         if owner.loaded and owner.model and (defect := _unknown_model(facts, owner.model)):
             yield defect
@@ -136,5 +136,5 @@ def _unknown_model(facts: SkillFacts, model: Node) -> Defect | None:
         return Defect(model.place, fault, effect, did_you_mean(meant), fix=edits.set_value(model, meant, safe=False))
     if name not in MODEL_ALIASES:
         return None
-    mend = f"Use {listed(facts.model_aliases, 'or')}"
-    return Defect(model.place, fault, effect, mend, None if facts.passes_models_on else "note")
+    advice = f"Use {listed(facts.model_aliases, 'or')}"
+    return Defect(model.place, fault, effect, advice, None if facts.passes_models_on else "note")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engram_lint.hosts.devin import permissions
 from engram_lint.hosts.devin.skills import read_fields
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Profile, RuleId, Scope
+from engram_lint.model import Defect, RuleId, Scope, Subagent
 from engram_lint.repository import Kind
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.schema import Violation
@@ -18,7 +18,7 @@ _NEVER_ASK = {"read", "grep", "glob"}
 
 def load(loader: Loader) -> None:
     survey = loader.survey
-    loader.setup.profiles += [Profile(name, tools=tools) for name, tools in _BUILT_IN.items()]
+    loader.setup.subagents += [Subagent(name, tools=tools) for name, tools in _BUILT_IN.items()]
     homes = survey.homes(".devin", "devin")
     if loader.ownership.in_shared_place(loader.host, ".agents"):
         homes += survey.homes(".agents", "agents")
@@ -27,20 +27,20 @@ def load(loader: Loader) -> None:
 
 
 def load_root(loader: Loader, root: str, scope: Scope) -> None:
-    for file_name, path in _profile_files(loader, root):
+    for file_name, path in _subagent_files(loader, root):
         document, loaded = read_fields(loader, loader.open(path), "devin/profile", _LOSS, _is_excused)
         fields = document.root
         name = fields.text_at("name") or file_name
-        profile = Profile(f"{scope.plugin}:{name}" if scope.plugin else name, scope, fields, loaded, file_name)
-        loader.setup.profiles.append(profile)
-        if profile.name in _BUILT_IN:
-            place = profile.place or first_line(fields.source)
+        subagent = Subagent(f"{scope.plugin}:{name}" if scope.plugin else name, scope, fields, loaded, file_name)
+        loader.setup.subagents.append(subagent)
+        if subagent.name in _BUILT_IN:
+            place = subagent.place or first_line(fields.source)
             defect = Defect(place, f"{name} is a built-in subagent's name", "skips this subagent", "Rename it", "error")
             loader.record(RuleId.DUPLICATE_NAME, defect, voids=True)
-            profile.loaded = False
-        if profile.loaded:
-            profile.model = fields.get("model")
-            _read_tools(loader, profile, scope)
+            subagent.loaded = False
+        if subagent.loaded:
+            subagent.model = fields.get("model")
+            _read_tools(loader, subagent, scope)
             _report_lost_approvals(loader, fields)
 
 
@@ -51,8 +51,8 @@ def _report_lost_approvals(loader: Loader, fields: Node) -> None:
         return
     if any(not _tools_of(rule.text) <= _NEVER_ASK for rule in node.elements("allow")):
         effect = "ignores it on a profile, so it approves nothing"
-        mend = "Move the allow rules to .devin/config.json"
-        defect = Defect(node.key_place, "permissions has no effect here", effect, mend, "warning")
+        advice = "Move the allow rules to .devin/config.json"
+        defect = Defect(node.key_place, "permissions has no effect here", effect, advice, "warning")
         loader.record(RuleId.RESTRICTION_IGNORED, defect)
 
 
@@ -88,7 +88,7 @@ def _tools_of(rule: str) -> set[str]:
     return {name}
 
 
-def _profile_files(loader: Loader, root: str) -> Iterator[tuple[str, str]]:
+def _subagent_files(loader: Loader, root: str) -> Iterator[tuple[str, str]]:
     repository = loader.repository
     for name, kind in repository.entries(root).items():
         path = f"{root}/{name}"
@@ -100,19 +100,19 @@ def _profile_files(loader: Loader, root: str) -> Iterator[tuple[str, str]]:
         else:
             for file in repository.entries(path):
                 if file.endswith(".md") and repository.read(f"{path}/{file}").data.startswith(b"---"):
-                    mend = "Call it AGENT.md, or move it up one folder"
-                    loader.stray(f"{path}/{file}", "a subagent's file in a folder must be called AGENT.md", mend)
+                    advice = "Call it AGENT.md, or move it up one folder"
+                    loader.stray(f"{path}/{file}", "a subagent's file in a folder must be called AGENT.md", advice)
 
 
-def _read_tools(loader: Loader, profile: Profile, scope: Scope) -> None:
-    fields = profile.fields
+def _read_tools(loader: Loader, subagent: Subagent, scope: Scope) -> None:
+    fields = subagent.fields
     node = fields and (fields.get("allowed-tools") or fields.get("tools"))
     if fields is None or node is None or node.value is None:
         return
-    granted = permissions.read_tool_list(loader, node, scope, on_profile=True)
-    profile.tools, profile.restriction = frozenset(rule.text for rule in granted), node
+    granted = permissions.read_tool_list(loader, node, scope, on_subagent=True)
+    subagent.tools, subagent.restriction = frozenset(rule.text for rule in granted), node
     nesting = fields.get("max-nesting")
-    if nesting and isinstance(nesting.value, int) and nesting.value > 0 and not profile.tools >= {"edit", "exec"}:
+    if nesting and isinstance(nesting.value, int) and nesting.value > 0 and not subagent.tools >= {"edit", "exec"}:
         fault = f"max-nesting lets the subagent start subagent_general, which is not bound by {node.key}"
         defect = Defect(nesting.key_place, fault, "lets it reach every tool that way", "Remove max-nesting", "warning")
         loader.record(RuleId.PERMISSION_WIDER_THAN_WRITTEN, defect)

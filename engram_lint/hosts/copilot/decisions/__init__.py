@@ -8,7 +8,7 @@ import re
 
 from engram_lint.hosts.copilot import tools
 from engram_lint.loading.deciding import actor_of, resolve, without_tool
-from engram_lint.model import Profile, Setup
+from engram_lint.model import Setup, Subagent
 from engram_lint.model.decisions import Action, Answer, Decision, Question
 from engram_lint.model.facts import Moment
 from engram_lint.repository import is_within
@@ -55,7 +55,7 @@ def decide(setup: Setup, question: Question) -> Decision:
     return _something_answers_for_the_user(setup, question) or decision
 
 
-def _by_tool_list(agent: Profile, action: Action) -> Decision | None:
+def _by_tool_list(agent: Subagent, action: Action) -> Decision | None:
     needed = _TOOLS_FOR[action]
     if agent.tools is None or agent.restriction is None or needed & agent.tools:
         return None

@@ -12,7 +12,7 @@ from engram_lint.loading.deciding import home_folder, resolve
 from engram_lint.model import Permission, Scope, Setup
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.model.permissions import Verdict
-from engram_lint.model.skills import Profile, Skill
+from engram_lint.model.skills import Skill, Subagent
 from engram_lint.repository import is_within
 from engram_lint.syntax.document import Node
 
@@ -75,7 +75,7 @@ class Session:
         return self.by_mode(Answer.ALLOWED if self.mode is PermissionMode.BYPASS else Answer.ASKS, cause)
 
 
-def start(setup: Setup, folder: str, skill: Skill | None, subagent: Profile | None) -> Session:
+def start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | None) -> Session:
     roots = [each.root for each in setup.settings if _is_read(each.scope, each.root, folder, setup)]
     permissions = [each for each in setup.permissions if _is_read(each.scope, each.node, folder, setup)]
     rules = [_rule(each) for each in (*permissions, *(skill.permissions if skill else ()))]
@@ -108,7 +108,7 @@ def _rule(permission: Permission) -> Rule:
     return Rule(permission, parts[1], "" if pattern == "*" else pattern)
 
 
-def _mode(setup: Setup, folder: str, subagent: Profile | None) -> tuple[PermissionMode, Node | None]:
+def _mode(setup: Setup, folder: str, subagent: Subagent | None) -> tuple[PermissionMode, Node | None]:
     mode, setting = PermissionMode.AUTO, None
     for each in setup.settings:
         node = each.root.get("permissions", "defaultMode")

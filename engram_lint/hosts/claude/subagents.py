@@ -6,7 +6,7 @@ from engram_lint.hosts.claude import facts, hooks, mcp, permissions
 from engram_lint.hosts.claude.frontmatter import read_fields
 from engram_lint.hosts.claude.modes import permission_mode
 from engram_lint.loading.loader import Checked, Loader, one_or_many
-from engram_lint.model import Defect, Profile, RuleId, Scope, ToolName
+from engram_lint.model import Defect, RuleId, Scope, Subagent, ToolName
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.schema import Violation
 from engram_lint.text.wording import quote
@@ -19,9 +19,9 @@ _MEMORY_TOOLS = frozenset({"Edit", "Write"})
 _IGNORED_IN_PLUGINS = ("hooks", "mcpServers", "permissionMode")
 
 
-def built_in() -> list[Profile]:
-    profiles = [Profile(name) for name in ("general-purpose", "claude", "statusline-setup", "claude-code-guide")]
-    return profiles + [Profile(name, removed=_READ_ONLY) for name in ("Explore", "Plan")]
+def built_in() -> list[Subagent]:
+    subagents = [Subagent(name) for name in ("general-purpose", "claude", "statusline-setup", "claude-code-guide")]
+    return subagents + [Subagent(name, removed=_READ_ONLY) for name in ("Explore", "Plan")]
 
 
 def load_folder(loader: Loader, folder: str, scope: Scope) -> None:
@@ -45,8 +45,8 @@ def load_file(loader: Loader, path: str, scope: Scope, groups: list[str]) -> Non
     if was_read and not any(map(fields.get, ("name", "description", "tools", "model"))):
         return
     name = fields.text_at("name") or stem
-    profile = Profile(":".join([scope.plugin, *groups, name]) if scope.plugin else name, scope, fields, loaded, stem)
-    loader.setup.profiles.append(profile)
+    subagent = Subagent(":".join([scope.plugin, *groups, name]) if scope.plugin else name, scope, fields, loaded, stem)
+    loader.setup.subagents.append(subagent)
     if not fields.value:
         return
 
@@ -62,20 +62,20 @@ def load_file(loader: Loader, path: str, scope: Scope, groups: list[str]) -> Non
     checked = loader.check(fields, "claude/profile", _LOSS, excused)
     if not scope.plugin:
         checked |= hooks.check(loader, fields, _LOSS)
-    profile.loaded = not checked.void
-    if not profile.loaded:
+    subagent.loaded = not checked.void
+    if not subagent.loaded:
         return
-    profile.model = fields.get("model")
+    subagent.model = fields.get("model")
     for node in one_or_many(fields.get("skills")):
-        profile.preloads += [(name.strip(), node) for name in node.text.split(",")]
-    _read_tools(loader, profile, fields, scope)
-    if fields.text_at("memory") in _MEMORY_SCOPES and profile.tools:
-        profile.edit_grant = fields.get("memory")
-        profile.tools |= _MEMORY_TOOLS
+        subagent.preloads += [(name.strip(), node) for name in node.text.split(",")]
+    _read_tools(loader, subagent, fields, scope)
+    if fields.text_at("memory") in _MEMORY_SCOPES and subagent.tools:
+        subagent.edit_grant = fields.get("memory")
+        subagent.tools |= _MEMORY_TOOLS
     if scope.plugin:
         _report_keys_ignored_in_plugins(loader, fields)
     else:
-        _load_project_only_keys(loader, profile, fields, scope, checked)
+        _load_project_only_keys(loader, subagent, fields, scope, checked)
 
 
 def _report_approvals(loader: Loader, fields: Node) -> Node | None:
@@ -84,55 +84,57 @@ def _report_approvals(loader: Loader, fields: Node) -> Node | None:
     if node is None or fields.get("tools") or not any("(" in text for _, text in permissions.split_list(node)):
         return None
     effect = "ignores it on a subagent, so it neither approves nor restricts"
-    mend = "List whole tools in tools, and move the patterns to permissions.allow in the settings"
-    loader.record(RuleId.RESTRICTION_IGNORED, Defect(node.key_place, "allowed-tools has no effect here", effect, mend))
+    advice = "List whole tools in tools, and move the patterns to permissions.allow in the settings"
+    loader.record(
+        RuleId.RESTRICTION_IGNORED, Defect(node.key_place, "allowed-tools has no effect here", effect, advice)
+    )
     return node
 
 
 def _is_the_projects_too(loader: Loader, fields: Node) -> bool:
-    for profile in loader.setup.profiles:
-        is_the_same = profile.fields is not None and profile.fields.source.real == fields.source.real
-        if is_the_same and profile.scope and not profile.scope.plugin:
+    for subagent in loader.setup.subagents:
+        is_the_same = subagent.fields is not None and subagent.fields.source.real == fields.source.real
+        if is_the_same and subagent.scope and not subagent.scope.plugin:
             return True
     return False
 
 
 def _report_keys_ignored_in_plugins(loader: Loader, fields: Node) -> None:
-    mend = "Remove it, or move the subagent to .claude/agents"
+    advice = "Remove it, or move the subagent to .claude/agents"
     for key in _IGNORED_IN_PLUGINS:
         if node := fields.get(key):
-            defect = Defect(node.key_place, f"{key} is set on a plugin's subagent", "ignores it", mend)
+            defect = Defect(node.key_place, f"{key} is set on a plugin's subagent", "ignores it", advice)
             if _is_the_projects_too(loader, fields):
                 effect = "applies it in this project, but not where the plugin is installed"
-                defect = defect._replace(effect=effect, mend="Do not rely on it there", severity="note")
+                defect = defect._replace(effect=effect, advice="Do not rely on it there", severity="note")
             loader.record(RuleId.IGNORED_KEY, defect)
 
 
-def _load_project_only_keys(loader: Loader, profile: Profile, fields: Node, scope: Scope, checked: Checked) -> None:
+def _load_project_only_keys(loader: Loader, subagent: Subagent, fields: Node, scope: Scope, checked: Checked) -> None:
     if fields.text_at("permissionMode") and (mode := fields.get("permissionMode")):
-        profile.mode = permission_mode(mode, scope)
+        subagent.mode = permission_mode(mode, scope)
     if fields.text_at("permissionMode") == "plan":
-        profile.edit_guard = fields.get("permissionMode")
-    hooks.load(loader, fields, scope, checked, owner=profile.name)
+        subagent.edit_guard = fields.get("permissionMode")
+    hooks.load(loader, fields, scope, checked, owner=subagent.name)
     for entry in fields.elements("mcpServers"):
         mcp.load_servers(loader, entry.members(), scope)
         if isinstance(entry.value, str):
             loader.setup.tool_names.append(ToolName(entry, f"mcp__{entry.text}", "grant", scope, frozenset()))
 
 
-def _read_tools(loader: Loader, profile: Profile, fields: Node, scope: Scope) -> None:
+def _read_tools(loader: Loader, subagent: Subagent, fields: Node, scope: Scope) -> None:
     tools, removed = fields.get("tools"), fields.get("disallowedTools")
     if removed:
-        profile.removed, profile.restriction = frozenset(_names(loader, removed, scope, grants=False)), removed
+        subagent.removed, subagent.restriction = frozenset(_names(loader, removed, scope, grants=False)), removed
     if tools is None or "*" in (text for _, text in permissions.split_list(tools)):
         return
-    profile.tools, profile.restriction = frozenset(_names(loader, tools, scope, grants=True)), tools
-    if not profile.tools:
-        mend = "List its tools, or remove the key to give it all"
+    subagent.tools, subagent.restriction = frozenset(_names(loader, tools, scope, grants=True)), tools
+    if not subagent.tools:
+        advice = "List its tools, or remove the key to give it all"
         fault = "tools is neither text nor a list" if tools.value else "tools is empty"
-        defect = Defect(tools.key_place, fault, "runs the subagent with no tools at all", mend)
+        defect = Defect(tools.key_place, fault, "runs the subagent with no tools at all", advice)
         loader.record(RuleId.PROFILE_HAS_NO_TOOLS, defect)
-    elif profile.tools <= {"all", "inherit", "All"}:
+    elif subagent.tools <= {"all", "inherit", "All"}:
         defect = Defect(
             tools.place, f"{quote(tools.text)} is not a tool", "refuses every launch", "Remove the key for all tools"
         )
@@ -149,11 +151,11 @@ def _names(loader: Loader, node: Node, scope: Scope, *, grants: bool) -> list[st
             whole.add(name)
             if grants:
                 effect = f"gives the subagent all of {name}"
-                mend = f"Write {name}, and limit it with permission rules in the settings or a PreToolUse hook"
+                advice = f"Write {name}, and limit it with permission rules in the settings or a PreToolUse hook"
             else:
                 effect = f"removes all of {name}"
-                mend = "Move it to permissions.deny in the settings, or use a PreToolUse hook"
-            defect = Defect(item.part(text), f"{node.key} takes whole tools, not {quote(text)}", effect, mend)
+                advice = "Move it to permissions.deny in the settings, or use a PreToolUse hook"
+            defect = Defect(item.part(text), f"{node.key} takes whole tools, not {quote(text)}", effect, advice)
             loader.record(RuleId.PERMISSION_WIDER_THAN_WRITTEN, defect)
     return ["Agent" if name == "Task" else name for name in names]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engram_lint.hosts.codex.session import Session
+from engram_lint.hosts.codex.decisions.session import Session
 from engram_lint.loading.deciding import resolve
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.repository import is_within

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_lint.hosts.codex import rule_calls
+from engram_lint.hosts.codex.decisions.session import Session
 from engram_lint.hosts.codex.rule_calls import PrefixRule
-from engram_lint.hosts.codex.session import Session
 from engram_lint.loading.deciding import resolve
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.repository import Source

@@ -40,8 +40,8 @@ def load(loader: Loader, settings: Node, home: str, scope: Scope) -> None:
         loader.record(RuleId.PERMISSION_OVERRIDDEN, defect)
     for path in _files_at(loader, f"{home}/policies"):
         if scope.level == "project" and not loader.has_read(path):
-            mend = f'Set "policyPaths": [".gemini/policies", "{USER_POLICIES}"] in .gemini/settings.json'
-            loader.stray(path, "policyPaths does not list this file", mend, effect="applies none of its rules")
+            advice = f'Set "policyPaths": [".gemini/policies", "{USER_POLICIES}"] in .gemini/settings.json'
+            loader.stray(path, "policyPaths does not list this file", advice, effect="applies none of its rules")
 
 
 def load_from_extension(loader: Loader, folder: str, scope: Scope) -> None:
@@ -158,15 +158,15 @@ def _tools_of(loader: Loader, entry: Node) -> tuple[str, ...]:
 
 
 def _report_unknown(loader: Loader, node: Node, meant: str | None, *, is_covered: bool) -> None:
-    fault, mend, fix = f"there is no tool called {quote(node.text)}", "Remove it", None
+    fault, advice, fix = f"there is no tool called {quote(node.text)}", "Remove it", None
     if "(" in node.text:
-        mend = "Name the tool alone, and put the command in commandPrefix"
+        advice = "Name the tool alone, and put the command in commandPrefix"
     elif meant:
-        mend, fix = did_you_mean(meant), edits.set_value(node, meant, safe=False)
+        advice, fix = did_you_mean(meant), edits.set_value(node, meant, safe=False)
     entry = node.document.root.get(*node.path[:2]) or node
     needs_no_approval = entry.text_at("decision") == "allow" and meant in READING_TOOLS
-    severity: Severity | None = "note" if is_covered or needs_no_approval or mend == "Remove it" else None
-    loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, "applies the rule to no tool", mend, severity, fix))
+    severity: Severity | None = "note" if is_covered or needs_no_approval or advice == "Remove it" else None
+    loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, "applies the rule to no tool", advice, severity, fix))
 
 
 def _check_pattern(loader: Loader, node: Node) -> bool:
@@ -204,11 +204,11 @@ def _check_anchors(loader: Loader, node: Node) -> None:
     if len(alternatives(text)) > 1 and not re.fullmatch(r"\^?\(.*\)[^|]*", text):
         return
     if text.startswith("^"):
-        anchor, mend, meant = "^", "Remove the ^: the pattern starts at the command anyway", text[1:]
+        anchor, advice, meant = "^", "Remove the ^: the pattern starts at the command anyway", text[1:]
     elif re.search(r"(?<!\\)\$$", text):
-        anchor, mend, meant = "$", 'Write " in place of the $', text
+        anchor, advice, meant = "$", 'Write " in place of the $', text
     else:
         return
     fix = edits.set_value(node, re.sub(r"(?<!\\)\$$", '"', meant), safe=False)
     fault = f"{anchor} never matches in commandRegex"
-    loader.record(RuleId.PERMISSION_NEVER_MATCHES, Defect(node.place, fault, _NEVER_APPLIES, mend, fix=fix))
+    loader.record(RuleId.PERMISSION_NEVER_MATCHES, Defect(node.place, fault, _NEVER_APPLIES, advice, fix=fix))

@@ -68,8 +68,8 @@ def _report_misspelt(loader: Loader, loaded: set[str]) -> None:
         is_at_root = folder in (repository.root, f"{repository.root}/.claude")
         if name != "CLAUDE.md" and is_at_root and repository.real(path) not in loaded:
             severity: Severity | None = "note" if loader.ownership.only_others_are_set_up(loader.host) else None
-            mend = _advice_for_misspelt(loader, path)
-            loader.stray(path, f"the file is called {name}", mend, severity, "does not read it on Linux")
+            advice = _advice_for_misspelt(loader, path)
+            loader.stray(path, f"the file is called {name}", advice, severity, "does not read it on Linux")
 
 
 def _advice_for_misspelt(loader: Loader, path: str) -> str:
@@ -92,11 +92,11 @@ def _rule_files(loader: Loader, folder: str) -> Iterator[str]:
     repository = loader.repository
     for path in repository.walk(folder):
         if path.endswith(".mdc") and not repository.is_file(path.removesuffix("c")):
-            mend = "Rename it, and write paths in place of globs"
+            advice = "Rename it, and write paths in place of globs"
             if not repository.is_link(path) and repository.real(path) != path:
                 # Through a linked folder the file is Cursor's too, which needs that name and that key.
-                mend = "Add a link to it that ends in .md, and write paths beside globs"
-            loader.stray(path, "a rule must end in .md", mend)
+                advice = "Add a link to it that ends in .md, and write paths beside globs"
+            loader.stray(path, "a rule must end in .md", advice)
         elif path.endswith(".md"):
             yield path
 

@@ -4,7 +4,7 @@ import posixpath
 
 from engram_lint.hosts.codex.config import Layers
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Profile, RuleId, Scope
+from engram_lint.model import Defect, RuleId, Scope, Subagent
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.schema import Violation, load_schema, validate
@@ -18,7 +18,7 @@ _OTHER_HOSTS_KEYS = {"prompt": "developer_instructions", "system_prompt": "devel
 
 
 def load(loader: Loader, layers: Layers) -> None:
-    loader.setup.profiles += [Profile(name) for name in ("default", "explorer", "worker")]
+    loader.setup.subagents += [Subagent(name) for name in ("default", "explorer", "worker")]
     declared = set()
     for scope, root in layers.roots:
         for entry in root.members("agents"):
@@ -29,47 +29,47 @@ def load(loader: Loader, layers: Layers) -> None:
             if path.endswith(".toml") and path not in declared:
                 _load_file(loader, layers, path, scope, None)
             elif path.endswith(".md") and loader.repository.read(path).data.startswith(b"---"):
-                mend = "Write it as a .toml file with name, description and developer_instructions"
+                advice = "Write it as a .toml file with name, description and developer_instructions"
                 if not loader.repository.is_file(path.removesuffix(".md") + ".toml"):
-                    loader.stray(path, "an agent must be TOML, not Markdown", mend)
+                    loader.stray(path, "an agent must be TOML, not Markdown", advice)
 
 
 def _load_declared(loader: Loader, layers: Layers, entry: Node, scope: Scope) -> str | None:
     """An `[agents.<name>]` table. Returns the path of its file."""
     file = entry.get("config_file")
     path = loader.require_file(file, posixpath.dirname(entry.source.path), _LOSS, "error") if file else None
-    profile = _load_file(loader, layers, path, scope, entry.key) if path and loader.repository.is_file(path) else None
-    if profile is None:
-        profile = Profile(entry.key, scope, entry, loaded=file is None)
-        loader.setup.profiles.append(profile)
-    described = entry.text_at("description") or (profile.fields and profile.fields.text_at("description"))
-    if profile.loaded and not described:
+    subagent = _load_file(loader, layers, path, scope, entry.key) if path and loader.repository.is_file(path) else None
+    if subagent is None:
+        subagent = Subagent(entry.key, scope, entry, loaded=file is None)
+        loader.setup.subagents.append(subagent)
+    described = entry.text_at("description") or (subagent.fields and subagent.fields.text_at("description"))
+    if subagent.loaded and not described:
         loader.record(
             RuleId.MISSING_KEY, Defect(entry.key_place, f"{quote(entry.key)} has no description", _LOSS, "Add one")
         )
-        profile.loaded = False
+        subagent.loaded = False
     if file and path is None:
         # A path that was counted from the root has its own finding. The file is no agent by itself.
         return posixpath.normpath(posixpath.join(scope.base, file.text))
     return path
 
 
-def _load_file(loader: Loader, layers: Layers, path: str, scope: Scope, declared_as: str | None) -> Profile:
+def _load_file(loader: Loader, layers: Layers, path: str, scope: Scope, declared_as: str | None) -> Subagent:
     source = loader.open(path)
     document = read_toml(source)
     fields, stem = document.root, posixpath.basename(path).removesuffix(".toml")
-    profile = Profile(
+    subagent = Subagent(
         fields.text_at("name") or declared_as or stem, scope, fields, False, stem, model=fields.get("model")
     )
-    loader.setup.profiles.append(profile)
+    loader.setup.subagents.append(subagent)
     if not loader.parses(document, _LOSS):
-        return profile
+        return subagent
     if loader.repository.is_link(path):
         effect = "offers the agent and then fails to start it"
         loader.record(
             RuleId.FILE_NOT_READ, Defect(first_line(source), "the file is a link", effect, "Copy it"), voids=True
         )
-        return profile
+        return subagent
     unknown = _report_unknown_keys(loader, fields)
     mistyped = {violation.node.path[:1] for violation in validate(fields, "codex/config") if not _is_ignored(violation)}
 
@@ -87,10 +87,10 @@ def _load_file(loader: Loader, layers: Layers, path: str, scope: Scope, declared
     checked = loader.check(fields, "codex/profile", _LOSS, excused)
     if not checked.void:
         checked |= loader.check(fields, "codex/config", _LOSS, _is_ignored)
-    profile.loaded = not unknown and not unreachable and not checked.void
+    subagent.loaded = not unknown and not unreachable and not checked.void
     if fields.value_at("features", "shell_tool") is False:
-        profile.removed, profile.restriction = frozenset({"Bash"}), fields.get("features", "shell_tool")
-    return profile
+        subagent.removed, subagent.restriction = frozenset({"Bash"}), fields.get("features", "shell_tool")
+    return subagent
 
 
 def _is_ignored(violation: Violation) -> bool:
@@ -128,7 +128,7 @@ def _report_unknown_keys(loader: Loader, fields: Node) -> dict[str, str | None]:
         if node.key not in known:
             meant = unknown[node.key] = near_miss(node.key, known) or _OTHER_HOSTS_KEYS.get(node.key)
             fix = edits.rename_key(node, meant, safe=False) if meant else None
-            mend = did_you_mean(meant) if meant else "Remove it"
-            defect = Defect(node.key_place, f"{quote(node.key)} is not a known key here", _LOSS, mend, fix=fix)
+            advice = did_you_mean(meant) if meant else "Remove it"
+            defect = Defect(node.key_place, f"{quote(node.key)} is not a known key here", _LOSS, advice, fix=fix)
             loader.record(RuleId.UNKNOWN_KEY, defect, voids=True)
     return unknown

@@ -38,7 +38,7 @@ _WITH_SUBCOMMANDS = "git gh npm pnpm yarn bun cargo go docker kubectl helm terra
 
 class _Flaw(NamedTuple):
     fault: str
-    mend: str
+    advice: str
 
 
 _SEVERAL_WORDS = _Flaw("is several words, but each item of a pattern is one", "Give each word an item of its own")
@@ -77,7 +77,7 @@ def _loads(loader: Loader, source: Source) -> bool:
     if not loader.parses(Document(source, "starlark", problem=content.problem), _LOSS):
         return False
     for error in dict.fromkeys(content.errors):
-        defect = Defect(Place(source, error.span), error.fault, _LOSS, error.mend, fix=error.fix)
+        defect = Defect(Place(source, error.span), error.fault, _LOSS, error.advice, fix=error.fix)
         loader.record(RuleId.INVALID_PERMISSION_RULE, defect, voids=True)
     for rule in content.rules:
         if dead := _dead_word(source, rule):
@@ -118,7 +118,7 @@ def _dead_word(source: Source, rule: PrefixRule) -> Defect | None:
                 return Defect(place, fault, "never matches that alternative", "Give it a rule of its own, word by word")
             fix = _split_fix(place, word) if flaw is _SEVERAL_WORDS else None
             effect = _LOST[rule.decision] if rule.decision and rule.has_decision else "never applies this rule"
-            return Defect(place, fault, effect, flaw.mend, fix=fix)
+            return Defect(place, fault, effect, flaw.advice, fix=fix)
     return None
 
 

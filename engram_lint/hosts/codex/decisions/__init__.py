@@ -4,8 +4,8 @@ import json
 import posixpath
 import shlex
 
-from engram_lint.hosts.codex import command_decisions, file_decisions
-from engram_lint.hosts.codex.session import Session, start
+from engram_lint.hosts.codex.decisions import commands, files
+from engram_lint.hosts.codex.decisions.session import Session, start
 from engram_lint.loading import deciding
 from engram_lint.model import Setup
 from engram_lint.model.decisions import Action, Answer, Decision, Question
@@ -21,20 +21,20 @@ def decide(setup: Setup, question: Question) -> Decision:
     if session.fatal:
         return Decision(Answer.UNKNOWN, "Codex does not start with this configuration", session.fatal)
     if question.action is Action.WRITE:
-        return file_decisions.decide_write(session, question.target)
+        return files.decide_write(session, question.target)
     # Codex has no tool for reading: it runs a command.
     if actor.subagent and not actor.subagent.has("Bash"):
         return deciding.without_tool(actor.subagent, "shell")
     if (shell := session.setting("features", "shell_tool")) and shell.value is False:
         return Decision(Answer.DENIED, "features.shell_tool is false", shell.place)
     if question.action is Action.READ:
-        return file_decisions.decide_read(session, question.target)
-    decision = command_decisions.decide_run(session, question.target)
+        return files.decide_read(session, question.target)
+    decision = commands.decide_run(session, question.target)
     if decision.verdict not in (Answer.DENIED, Answer.ASKS):
         return decision
     looser = (Answer.ALLOWED, Answer.ASKS) if decision.verdict is Answer.DENIED else (Answer.ALLOWED,)
     slips = deciding.variants_that(
-        lambda variant: command_decisions.decide_run(session, variant).verdict in looser, question.target
+        lambda variant: commands.decide_run(session, variant).verdict in looser, question.target
     )
     return decision._replace(slips=slips)
 
@@ -66,18 +66,18 @@ def advise(setup: Setup, question: Question, wanted: Answer) -> str:
 def _advise_run(session: Session, command: str, wanted: Answer) -> str:
     if session.broken_rules:
         return "Correct the error in the rules file, which turns every rule off"
-    commands = command_decisions.split(parse(command))
-    if not commands:
+    parts = commands.split(parse(command))
+    if not parts:
         if wanted is Answer.ALLOWED:
             return "No rule sees a line like this one: write it with plain words only"
         return "No rule sees a line like this one: block it in a PreToolUse hook"
     if wanted is Answer.ALLOWED:
-        for words in commands:
-            if any(rule.decision != "allow" for _, rule in command_decisions.matching(session, words)):
+        for words in parts:
+            if any(rule.decision != "allow" for _, rule in commands.matching(session, words)):
                 return "Remove or narrow the rule that covers it: the strictest one wins"
-    words = commands[-1]
+    words = parts[-1]
     if wanted is Answer.ALLOWED:
-        words = next((each for each in commands if command_decisions.forces_removal(each)), words)
+        words = next((each for each in parts if commands.forces_removal(each)), words)
     pattern = json.dumps(shlex.split(secrets.mask(shlex.join(words))), ensure_ascii=False)
     decision = _DECISION_FOR_ANSWER[wanted]
     return f'Add prefix_rule(pattern = {pattern}, decision = "{decision}") to .codex/rules/default.rules'
