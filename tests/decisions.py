@@ -25,4 +25,6 @@ class Model:
         return self.decide(action, target).verdict.value
 
     def advise(self, action, target, wanted):
-        return self._decisions.advise(self.setup, self._question(action, target), Answer(wanted))
+        return self.setup.host.part("decisions.advice").advise(
+            self.setup, self._question(action, target), Answer(wanted)
+        )

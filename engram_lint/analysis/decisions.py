@@ -44,7 +44,7 @@ class Asker:
         host = self.setup.host
         if not host.has_part("decisions"):
             return f"Leave {host.id} out of the expectation's hosts"
-        advice: str = host.part("decisions").advise(self.setup, question, wanted)
+        advice: str = host.part("decisions.advice").advise(self.setup, question, wanted)
         return advice
 
     def _approver(self, decision: Decision, question: Question) -> Hook | None:

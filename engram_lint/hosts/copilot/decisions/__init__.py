@@ -126,13 +126,3 @@ def _only_reads(setup: Setup, question: Question, command: Command) -> bool:
 
 def _is_plain_path_inside(setup: Setup, word: str, folder: str) -> bool:
     return bool(re.fullmatch(r"[\w./ -]+", word)) and is_within(setup.repository.real(resolve(word, folder)), folder)
-
-
-def advise(setup: Setup, question: Question, wanted: Answer) -> str:
-    if wanted is Answer.ALLOWED:
-        return "Copilot has no allow rules for a repository: start it with --allow-tool, or leave it out of hosts"
-    decision = "deny" if wanted is Answer.DENIED else "ask"
-    return (
-        "Copilot has no deny rules for a repository: add a preToolUse hook in .github/hooks that prints "
-        f'{{"permissionDecision": "{decision}"}} for this call'
-    )

@@ -1,14 +1,9 @@
 """Whether Gemini CLI lets the agent run a command, or read or write a file, in a session with a user."""
 
-import json
-import posixpath
-import re
-
 from engram_lint.hosts.gemini.decisions.commands import decide_command
 from engram_lint.hosts.gemini.decisions.files import decide_with_tool, way_around
 from engram_lint.hosts.gemini.decisions.session import CannotTellError, Session
 from engram_lint.hosts.gemini.facts import EDITING_TOOLS, SHELL
-from engram_lint.hosts.gemini.permissions import USER_POLICIES
 from engram_lint.hosts.gemini.values import is_on
 from engram_lint.loading.deciding import variants_that, without_tool
 from engram_lint.model import Setup, Subagent
@@ -16,7 +11,6 @@ from engram_lint.model.decisions import Action, Answer, Decision, Question
 
 _TOOLS = {Action.RUN: (SHELL,), Action.READ: ("read_file", "grep_search"), Action.WRITE: EDITING_TOOLS}
 _FROM_WIDEST = (Answer.ALLOWED, Answer.UNKNOWN, Answer.ASKS, Answer.DENIED)
-_DECISION_WORDS = {Answer.DENIED: "deny", Answer.ASKS: "ask_user", Answer.ALLOWED: "allow"}
 
 
 def decide(setup: Setup, question: Question) -> Decision:
@@ -86,18 +80,3 @@ def _further_judge(session: Session) -> Decision | None:
         if checker := rule.node.document.root.get("safety_checker"):
             return Decision(Answer.UNKNOWN, "a safety checker has the last word", checker.place)
     return None
-
-
-def advise(setup: Setup, question: Question, wanted: Answer) -> str:
-    if question.action is Action.RUN:
-        subject = f'toolName = "{SHELL}", commandPrefix = {json.dumps(question.target, ensure_ascii=False)}'
-    else:
-        # For every tool, so that cat and grep_search are covered too.
-        name = posixpath.relpath(question.target, question.folder)
-        pattern = re.sub(r"[^\w/ -]", lambda mark: f"\\{mark[0]}", name.rpartition("../")[2])
-        subject = f'toolName = "*", argsPattern = {json.dumps(pattern, ensure_ascii=False)}'
-    rule = f'a [[rule]] with {subject}, decision = "{_DECISION_WORDS[wanted]}" and priority = 900'
-    if Session(setup, question.folder).setting("policyPaths"):
-        return f"Add {rule} to a file in policyPaths"
-    paths = f'"policyPaths": [".gemini/policies", "{USER_POLICIES}"]'
-    return f"Add {rule} to .gemini/policies/rules.toml, and {paths} to .gemini/settings.json"
