@@ -2,9 +2,10 @@
 
 import contextlib
 import dataclasses
+import functools
 
 import pytest
-from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+from syrupy.extensions.amber import AmberSnapshotExtension
 
 from engram_lint.engine.project import Options, distinct, projects_for
 from engram_lint.rules import RULES
@@ -14,13 +15,24 @@ from .cases import CASES_BY_FILE
 from .trees import PROJECT
 
 
-class TextFile(SingleFileSnapshotExtension):
-    file_extension = "txt"
-    _write_mode = WriteMode.TEXT
+@functools.cache
+def in_file(group):
+    """Keeps a group's snapshots in a file of their own, so that changes to different groups never conflict."""
 
-    @classmethod
-    def dirname(cls, *, test_location):
-        return str(PROJECT / "tests/snapshots")
+    class GroupFile(AmberSnapshotExtension):
+        @classmethod
+        def dirname(cls, *, test_location):
+            return str(PROJECT / "tests/snapshots")
+
+        @classmethod
+        def matches_test_location(cls, *, test_location, snapshot_location):
+            return test_location.filepath == __file__
+
+        @classmethod
+        def get_file_basename(cls, *, test_location, index):
+            return group
+
+    return GroupFile
 
 
 def span(place):
@@ -39,27 +51,27 @@ def describe(diagnostic):
     return lines
 
 
-def everything_said(title, root):
+def everything_said(root):
     with contextlib.chdir(root):
         results = [project.check() for project in projects_for(["."], Options())]
         assert [crash for result in results for crash in result.crashes] == []
         lines = [line for diagnostic in distinct(results) for line in describe(diagnostic)]
-    return "\n".join([f"== {title}", *lines, ""])
+    return "\n".join(lines)
 
 
-@pytest.mark.parametrize("name", CASES_BY_FILE)
-def test_cases(repo, snapshot, name):
-    said = [everything_said(case.id, repo(case.broken)) for case in CASES_BY_FILE[name]]
-    assert "\n".join(said) == snapshot(extension_class=TextFile)
+CASES = {case.id: (f"cases-{group}", case.broken) for group, cases in CASES_BY_FILE.items() for case in cases}
+EXAMPLES = {
+    f"{example.host} {rule} {example.form}".strip(): (f"examples-{example.host}", example.broken)
+    for rule in RULES
+    for example in examples_of(rule)
+}
 
 
-EXAMPLES_BY_HOST = {}
-for rule in sorted(RULES):
-    for example in examples_of(rule):
-        EXAMPLES_BY_HOST.setdefault(example.host, []).append((f"{rule} {example.form}".strip(), example))
+@pytest.mark.parametrize(("group", "files"), CASES.values(), ids=CASES)
+def test_case(repo, snapshot, group, files):
+    assert everything_said(repo(files)) == snapshot(extension_class=in_file(group))
 
 
-@pytest.mark.parametrize("host", EXAMPLES_BY_HOST)
-def test_examples(repo, snapshot, host):
-    said = [everything_said(title, repo(example.broken)) for title, example in EXAMPLES_BY_HOST[host]]
-    assert "\n".join(said) == snapshot(extension_class=TextFile)
+@pytest.mark.parametrize(("group", "files"), EXAMPLES.values(), ids=EXAMPLES)
+def test_example(repo, snapshot, group, files):
+    assert everything_said(repo(files)) == snapshot(extension_class=in_file(group))
