@@ -7,8 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from engram_lint.cli import main
-
-from .trees import checkout
+from tests.trees import checkout
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)

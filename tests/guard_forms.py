@@ -8,10 +8,10 @@ import json
 import textwrap
 from typing import NamedTuple
 
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.hosts.gemini.examples.builders import hook as gemini_hook
-from engram_lint.model.examples import Json, Script, events
+from tests.builders import Json, Script, events
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_hook
+from tests.builders.gemini import hook as gemini_hook
 
 BOTH, CODEX, CLAUDE, NEITHER = ("claude", "codex"), ("codex",), ("claude",), ()
 ROOTS = {

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from engram_lint.model.guard_examples import shell_guard
-
-from .guard_forms import HOOKS
+from tests.builders.guards import shell_guard
+from tests.guard_forms import HOOKS
 
 _SCRIPT = shell_guard()["guard.sh"]
 GUARD = {"hooks/guard.sh": _SCRIPT}

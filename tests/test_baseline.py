@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from engram_lint.model.examples import mcp_json, skill
-
-from .trees import lint, write
+from tests.builders import mcp_json, skill
+from tests.trees import lint, write
 
 FILE = ".engram-lint-baseline.json"
 TOKEN = "ghp_" + "0123456789ab" * 3

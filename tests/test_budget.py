@@ -3,10 +3,9 @@ import shutil
 
 import pytest
 
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.model.examples import skill
-
-from .trees import PROJECT, run, unavailable
+from tests.builders import skill
+from tests.builders.codex import codex_config, codex_hook
+from tests.trees import PROJECT, run, unavailable
 
 FILES = {
     "AGENTS.md": "# Rules\n## Tests\n" + "x" * 382 + "\n",

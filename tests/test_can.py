@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import settings
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import events, subagent
-
-from .trees import brief, lint, write
+from tests.builders import events, subagent
+from tests.builders.claude import settings
+from tests.builders.codex import codex_config
+from tests.trees import brief, lint, write
 
 PUSH = "git push --force"
 DENIES = settings(permissions={"defaultMode": "default", "deny": ["Bash(git push *)", "Read(./.env)"]})

@@ -1,7 +1,7 @@
 import pytest
 
-from .cases import ALL_CASES, FAULTS
-from .trees import lint
+from tests.cases import ALL_CASES, FAULTS
+from tests.trees import lint
 
 
 def is_at(finding, place):

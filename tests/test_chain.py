@@ -1,9 +1,8 @@
 """The AGENTS.md chain."""
 
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Link
-
-from .trees import brief, checkout, lint, rules, write
+from tests.builders import Link
+from tests.builders.codex import codex_config
+from tests.trees import brief, checkout, lint, rules, write
 
 RULE = "agents-md-chain-too-large"
 LINE = "x" * 63 + "\n"

@@ -7,10 +7,9 @@ import subprocess
 import pytest
 
 from engram_lint.engine.project import Options, projects_for
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.model.examples import Link, Pipe, Script, skill
-
-from .trees import COMMAND, PROJECT, brief, git, lint, posix_only, rules, snapshot, write
+from tests.builders import Link, Pipe, Script, skill
+from tests.builders.claude import claude_hook
+from tests.trees import COMMAND, PROJECT, brief, git, lint, posix_only, rules, snapshot, write
 
 WITH_AND_WITHOUT_TRACKED = pytest.mark.parametrize("flags", [[], ["--tracked"]], ids=["disk", "tracked"])
 GUARD = claude_hook(command='"$CLAUDE_PROJECT_DIR"/guard.sh')

@@ -3,11 +3,10 @@
 import pytest
 
 from engram_lint.analysis.claims import phrases, phrases_in
-from engram_lint.hosts.claude.examples.builders import settings
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Json, skill, subagent
-
-from .trees import lint, rules, write
+from tests.builders import Json, skill, subagent
+from tests.builders.claude import settings
+from tests.builders.codex import codex_config
+from tests.trees import lint, rules, write
 
 RULE = "allowed-tools-not-a-restriction"
 LIST = "allowed-tools: [read, grep, glob]"

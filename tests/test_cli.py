@@ -10,12 +10,11 @@ import sys
 import pytest
 
 import engram_lint
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.model.examples import Link, Script, skill, subagent
 from engram_lint.rules import RULES
-
-from .trees import COMMAND, PROJECT, brief, git, lint, run, snapshot, write
+from tests.builders import Link, Script, skill, subagent
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_hook
+from tests.trees import COMMAND, PROJECT, brief, git, lint, run, snapshot, write
 
 WARNING = skill(".devin", "name: audit\nagent: lawyer")
 ERROR = codex_hook(timeout=2.5)

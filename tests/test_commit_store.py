@@ -4,12 +4,11 @@ import pytest
 
 from engram_lint.engine.checking import run_rules
 from engram_lint.engine.project import Options, Project
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.model.examples import Link, Script, skill
 from engram_lint.repository.commit import CommitStore
-
-from .cases import CASES
-from .trees import git, write
+from tests.builders import Link, Script, skill
+from tests.builders.claude import claude_hook
+from tests.cases import CASES
+from tests.trees import git, write
 
 TREES = {case.id: case.broken for case in CASES[::6]} | {
     "links": skill("tools", "allowed-tools: exec")

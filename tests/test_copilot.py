@@ -2,11 +2,10 @@
 
 import pytest
 
-from engram_lint.hosts.copilot.examples.builders import agent, hook, instructions, server
-from engram_lint.model.examples import Json, Link, Script, events, markdown, mcp_json, skill, subagent
-
-from .decisions import Model
-from .trees import lint, rules
+from tests.builders import Json, Link, Script, events, markdown, mcp_json, skill, subagent
+from tests.builders.copilot import agent, hook, instructions, server
+from tests.decisions import Model
+from tests.trees import lint, rules
 
 MAIN = {".github/copilot-instructions.md": "Be brief.\n"}
 BAD_YAML = "description: Use when: asked"

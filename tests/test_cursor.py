@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from engram_lint.hosts.cursor.examples.builders import cursor_cli, cursor_hook, cursor_mcp, cursor_plugin, cursor_rule
-from engram_lint.model.examples import DESCRIPTION, Json, Link, Script, events, markdown, skill, subagent, text_of
-
-from .decisions import Model
-from .trees import lint, write
+from tests.builders import DESCRIPTION, Json, Link, Script, events, markdown, skill, subagent, text_of
+from tests.builders.cursor import cursor_cli, cursor_hook, cursor_mcp, cursor_plugin, cursor_rule
+from tests.decisions import Model
+from tests.trees import lint, write
 
 IN_USE = cursor_rule()
 ALLOW = """echo '{"permission": "allow"}'"""

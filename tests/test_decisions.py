@@ -8,10 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engram_lint.model.examples import Json, Link, skill, subagent
-
-from .decisions import Model
-from .trees import checkout, write
+from tests.builders import Json, Link, skill, subagent
+from tests.decisions import Model
+from tests.trees import checkout, write
 
 OBSERVED = tomllib.loads(Path(__file__).with_name("observed_decisions.toml").read_text("utf-8"))["repository"]
 

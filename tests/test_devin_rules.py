@@ -2,9 +2,8 @@
 
 import pytest
 
-from engram_lint.model.examples import markdown
-
-from .trees import lint
+from tests.builders import markdown
+from tests.trees import lint
 
 PATH = ".devin/rules/web.md"
 

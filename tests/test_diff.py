@@ -5,11 +5,10 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from engram_lint.hosts.claude.examples.builders import claude_hook, settings
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import FILLER, Json, Repeated, Script, events, mcp_json, skill, subagent
-
-from .trees import git, snapshot, write
+from tests.builders import FILLER, Json, Repeated, Script, events, mcp_json, skill, subagent
+from tests.builders.claude import claude_hook, settings
+from tests.builders.codex import codex_config
+from tests.trees import git, snapshot, write
 
 GUARD = '"$CLAUDE_PROJECT_DIR"/guard.sh'
 BLOCKS = Script('#!/bin/sh\nif grep -q rm; then\n  echo "Blocked" >&2\n  exit 2\nfi\n')

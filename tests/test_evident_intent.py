@@ -2,9 +2,8 @@
 
 import pytest
 
-from engram_lint.model.examples import Json, Link
-
-from .trees import lint, rules
+from tests.builders import Json, Link
+from tests.trees import lint, rules
 
 
 def skill(name, body, fields=""):

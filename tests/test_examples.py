@@ -5,8 +5,7 @@ import pytest
 from engram_lint.reports import rule_docs
 from engram_lint.rules import RULES
 from engram_lint.rules.evidence import examples_of
-
-from .trees import PROJECT, lint, rules
+from tests.trees import PROJECT, lint, rules
 
 EXAMPLES = [
     pytest.param(rule, example, id=f"{rule.id}-{example.host}-{example.form}")

@@ -2,12 +2,11 @@
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import settings
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_subagent
-from engram_lint.model.examples import markdown, mcp_json
-
-from .test_prompts import graded
-from .trees import lint, write
+from tests.builders import markdown, mcp_json
+from tests.builders.claude import settings
+from tests.builders.codex import codex_config, codex_subagent
+from tests.test_prompts import graded
+from tests.trees import lint, write
 
 SOURCES = {"src/api/users.ts": "", "app/[id]/page.ts": "", "home/pages/index.ts": ""}
 

@@ -3,14 +3,13 @@ from collections import Counter
 
 import pytest
 
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.hosts.devin.examples.builders import devin_hook
-from engram_lint.model.examples import Json, Link, events, markdown, skill, text_of
 from engram_lint.rules import RULES
 from engram_lint.rules.evidence import examples_of
-
-from .cases import FAULTS
-from .trees import lint, posix_only, rules, run, snapshot, write
+from tests.builders import Json, Link, events, markdown, skill, text_of
+from tests.builders.codex import codex_config, codex_hook
+from tests.builders.devin import devin_hook
+from tests.cases import FAULTS
+from tests.trees import lint, posix_only, rules, run, snapshot, write
 
 CLAIM = "description: Read-only audit.\nallowed-tools: [read]"
 SKILL = ".agents/skills/audit/SKILL.md"

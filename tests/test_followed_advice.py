@@ -2,9 +2,8 @@
 
 import pytest
 
-from engram_lint.model.examples import Json
-
-from .trees import lint
+from tests.builders import Json
+from tests.trees import lint
 
 SKILL = ".claude/skills/audit/SKILL.md"
 

@@ -9,10 +9,9 @@ import subprocess
 import pytest
 from sarif import loader
 
-from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.model.examples import skill, subagent
-
-from .trees import PROJECT, lint, run, unavailable, write
+from tests.builders import skill, subagent
+from tests.builders.codex import codex_hook
+from tests.trees import PROJECT, lint, run, unavailable, write
 
 FILES = skill(".devin", "agent: reveiwer", name="été 🎉") | subagent(".devin") | codex_hook(timeout=2.5)
 

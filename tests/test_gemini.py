@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from engram_lint.hosts.gemini.examples.builders import (
+from tests.builders import Json, Link, Script, events, markdown, skill, subagent
+from tests.builders.gemini import (
     LISTS_POLICIES,
     command,
     extension,
@@ -15,10 +16,8 @@ from engram_lint.hosts.gemini.examples.builders import (
     server,
     settings,
 )
-from engram_lint.model.examples import Json, Link, Script, events, markdown, skill, subagent
-
-from .decisions import Model
-from .trees import lint, write
+from tests.decisions import Model
+from tests.trees import lint, write
 
 PLUGIN = extension() | {".claude-plugin/plugin.json": Json({"name": "house-rules"})}
 NOTES = {"notes": {"command": "notes-mcp"}}

@@ -5,13 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engram_lint.analysis.guards.reading import read_program
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.cursor.examples.builders import cursor_hook
-from engram_lint.hosts.devin.examples.builders import devin_hook
-from engram_lint.model.examples import Link, Script, text_of
-
-from .guard_forms import BLOCK, BOTH, EXITS_2, FORMS, INPUTS, NEITHER, denial, echo, inline, python, script, shell
-from .trees import brief, lint, rules, run, snapshot
+from tests.builders import Link, Script, text_of
+from tests.builders.claude import claude_hook
+from tests.builders.cursor import cursor_hook
+from tests.builders.devin import devin_hook
+from tests.guard_forms import BLOCK, BOTH, EXITS_2, FORMS, INPUTS, NEITHER, denial, echo, inline, python, script, shell
+from tests.trees import brief, lint, rules, run, snapshot
 
 CANNOT_BLOCK, INPUT_MISSING, UNSEEN = "hook-cannot-block", "hook-input-missing", "hook-output-unseen"
 

@@ -4,14 +4,13 @@ import json
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.hosts.cursor.examples.builders import cursor_hook
-from engram_lint.hosts.devin.examples.builders import devin_hook
-from engram_lint.model.examples import Json, Script, events, markdown
-
-from .hook_advice import ADVICE, GUARD
-from .trees import lint, rules
+from tests.builders import Json, Script, events, markdown
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_hook
+from tests.builders.cursor import cursor_hook
+from tests.builders.devin import devin_hook
+from tests.hook_advice import ADVICE, GUARD
+from tests.trees import lint, rules
 
 # A guard would be reported there, since nothing blocks the start of a session.
 START = {"hooks/start.sh": Script()}

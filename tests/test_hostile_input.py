@@ -5,11 +5,10 @@ import os
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Json, Link, Pipe, Script, events, markdown, mcp_json, skill
-
-from .trees import git, lint, posix_only, rules, write
+from tests.builders import Json, Link, Pipe, Script, events, markdown, mcp_json, skill
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_config
+from tests.trees import git, lint, posix_only, rules, write
 
 DEEP = "[" * 100_000
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))

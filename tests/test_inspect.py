@@ -1,7 +1,7 @@
 import json
 
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.model.examples import Json, markdown, skill, subagent
+from tests.builders import Json, markdown, skill, subagent
+from tests.builders.codex import codex_config, codex_hook
 
 FILES = {
     **skill(

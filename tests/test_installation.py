@@ -9,11 +9,10 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.model.examples import Script, skill, subagent
-
-from .trees import PROJECT, checkout, git, posix_only, write
+from tests.builders import Script, skill, subagent
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_config, codex_hook
+from tests.trees import PROJECT, checkout, git, posix_only, write
 
 pytestmark = posix_only("lays out virtual environments and pip's folders differently")
 

@@ -2,12 +2,11 @@
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import claude_hook, settings
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.hosts.devin.examples.builders import devin_hook
-from engram_lint.model.examples import Json, Link, Script, events, markdown, mcp_json, skill, subagent
-
-from .trees import brief, checkout, lint, rules
+from tests.builders import Json, Link, Script, events, markdown, mcp_json, skill, subagent
+from tests.builders.claude import claude_hook, settings
+from tests.builders.codex import codex_config, codex_hook
+from tests.builders.devin import devin_hook
+from tests.trees import brief, checkout, lint, rules
 
 COLON = "description: Use when: asked"
 WRAPPED = "description: Use when: asked\n  by someone"

@@ -7,9 +7,8 @@ import pytest_lsp
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
-from engram_lint.model.examples import markdown, skill, subagent
-
-from .trees import COMMAND, checkout
+from tests.builders import markdown, skill, subagent
+from tests.trees import COMMAND, checkout
 
 SKILL = ".devin/skills/audit/SKILL.md"
 

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from engram_lint.model.examples import Json, Link
-
-from .trees import checkout, lint, rules
+from tests.builders import Json, Link
+from tests.trees import checkout, lint, rules
 
 
 def prompt(name, body="Do it.", fields=""):

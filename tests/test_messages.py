@@ -2,9 +2,9 @@
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.model.examples import mcp_json, skill, subagent
+from tests.builders import mcp_json, skill, subagent
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_config, codex_hook
 
 LINES = [
     (

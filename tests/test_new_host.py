@@ -7,12 +7,11 @@ import sys
 import pytest
 
 from engram_lint.hosts import HOSTS, programs
-from engram_lint.model.examples import Json, skill
-
-from . import made_up_host
-from .cases import CASES
-from .made_up_host import load
-from .trees import PROJECT, lint, write
+from tests import made_up_host
+from tests.builders import Json, skill
+from tests.cases import CASES
+from tests.made_up_host import load
+from tests.trees import PROJECT, git, lint, write
 
 WREN_FILE = ".wren/hooks.json"
 BROKEN_PUBLISHED_SKILL = {"skills/audit/SKILL.md": "---\ndescription: [a\n  b: c\nname: {\n---\n"}
@@ -50,6 +49,27 @@ def test_the_commands_and_the_user_folder_know_it(repo, cli, wren, scratch_home)
     write(scratch_home, hooks())
     (view,) = json.loads(cli(repo({}), "inspect", "--user", "--host", "wren", "--format", "json").out)["hosts"]
     assert (view["host"], [hook["event"] for hook in view["hooks"]]) == ("wren", ["tool.before"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["."], 1, "Wren"),
+        (["--format", "sarif"], 1, "timeout-unit"),
+        (["--diff", "--unsafe-fixes"], 1, "30000"),
+        (["explain"], 0, "timeout-unit"),
+        (["explain", "timeout-unit"], 0, "Broken"),
+        (["inspect"], 0, "tool.before"),
+        (["budget"], 0, ""),
+        (["can", "run", "ls", "--host", "wren"], 0, "unknown"),
+        (["diff", "HEAD"], 0, "tool.before"),
+    ],
+)
+def test_every_command_works_with_only_the_parts_that_a_host_must_have(repo, cli, wren, arguments, code, words):
+    root = repo({})
+    git(root, "commit", "--allow-empty", "-m", "Start")
+    outcome = cli(write(root, hooks(waitMs=30)), *arguments)
+    assert (outcome.code, words in outcome.out) == (code, True), outcome
 
 
 @pytest.mark.parametrize("files", [BROKEN_PUBLISHED_SKILL, *(case.broken for case in CASES[::10] if case.places)])

@@ -2,11 +2,10 @@
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import claude_hook, settings
-from engram_lint.hosts.copilot.examples.builders import hook as copilot_hook
-from engram_lint.model.examples import Json, Script, events
-
-from .trees import lint, rules
+from tests.builders import Json, Script, events
+from tests.builders.claude import claude_hook, settings
+from tests.builders.copilot import hook as copilot_hook
+from tests.trees import lint, rules
 
 GUARD = {"hooks/guard.sh": Script()}
 FROM_ROOT = '"$CLAUDE_PROJECT_DIR"/hooks/guard.sh'

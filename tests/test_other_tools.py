@@ -1,6 +1,6 @@
 """The summary names the tools whose files were not checked."""
 
-from engram_lint.model.examples import skill
+from tests.builders import skill
 
 
 def test_a_repository_with_only_other_tools_is_not_passed_in_silence(repo, cli):

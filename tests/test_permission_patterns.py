@@ -2,9 +2,8 @@
 
 import pytest
 
-from engram_lint.model.examples import Json, skill
-
-from .trees import lint, rules
+from tests.builders import Json, skill
+from tests.trees import lint, rules
 
 
 def settings(list_name, rule, file="settings.json"):

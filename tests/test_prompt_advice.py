@@ -2,9 +2,8 @@
 
 import pytest
 
-from engram_lint.model.examples import mcp_json, skill, subagent
-
-from .trees import lint
+from tests.builders import mcp_json, skill, subagent
+from tests.trees import lint
 
 READ_ONLY = "description: Read-only audit."
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from engram_lint.model.examples import Json, markdown, skill, subagent
-
-from .trees import lint, write
+from tests.builders import Json, markdown, skill, subagent
+from tests.trees import lint, write
 
 HINT = 'argument-hint: "<text>"'
 PLUGIN = {".claude-plugin/plugin.json": Json({"name": "maps"})}

@@ -26,9 +26,8 @@ from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.syntax.toml_file import read_toml
 from engram_lint.views.budgets import budget_of
 from engram_lint.views.inspection import Selection, inspect_host
-
-from .cases import CASES
-from .trees import checkout, snapshot
+from tests.cases import CASES
+from tests.trees import checkout, snapshot
 
 TEXT = st.text("ab é🎉\"'\\#:,=.[]{}/\n", max_size=8)
 VALUES = st.recursive(

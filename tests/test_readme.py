@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from .trees import PROJECT, lint, rules
+from tests.trees import PROJECT, lint, rules
 
 README = (PROJECT / "README.md").read_text("utf-8")
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from .trees import PROJECT, write
+from tests.trees import PROJECT, write
 
 
 def test_each_command_of_the_guard_rail_recipe_prints_what_the_page_shows(repo, cli):

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Script, skill
-
-from .cases import FAULTS
-from .trees import lint, rules
+from tests.builders import Script, skill
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_config
+from tests.cases import FAULTS
+from tests.trees import lint, rules
 
 RELEASED = Path(__file__).with_name("released")
 BASELINES = json.loads((RELEASED / "baselines-0.1.0.json").read_text("utf-8"))

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from .decisions import Model
-from .rules_file_samples import INVALID, VALID
-from .trees import brief, lint, rules
+from tests.decisions import Model
+from tests.rules_file_samples import INVALID, VALID
+from tests.trees import brief, lint, rules
 
 PATH = ".codex/rules/default.rules"
 NO_PUSH = {".codex/rules/git.rules": 'prefix_rule(["git", ["push", "reset"]], "forbidden")\n'}

@@ -2,12 +2,11 @@
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import claude_hook
-from engram_lint.hosts.codex.examples.builders import codex_config, codex_hook
-from engram_lint.hosts.devin.examples.builders import devin_hook
-from engram_lint.model.examples import mcp_json, skill, subagent, text_of
-
-from .trees import brief, lint
+from tests.builders import mcp_json, skill, subagent, text_of
+from tests.builders.claude import claude_hook
+from tests.builders.codex import codex_config, codex_hook
+from tests.builders.devin import devin_hook
+from tests.trees import brief, lint
 
 # One fault in each kind of file, with whether its host refuses a byte order mark and bytes that are not UTF-8.
 KINDS = {

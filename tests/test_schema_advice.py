@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from engram_lint.hosts.claude.examples.builders import settings
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Json, events, skill
-
-from .trees import lint, snapshot
+from tests.builders import Json, events, skill
+from tests.builders.claude import settings
+from tests.builders.codex import codex_config
+from tests.trees import lint, snapshot
 
 CLAUDE_MANIFEST = ".claude-plugin/plugin.json"
 CLAUDE_MARKETPLACE = ".claude-plugin/marketplace.json"

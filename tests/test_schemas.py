@@ -8,8 +8,7 @@ from jsonschema import Draft202012Validator
 from engram_lint.hosts import programs
 from engram_lint.rules import RULES
 from engram_lint.syntax.schema import load_schema
-
-from .trees import PROJECT
+from tests.trees import PROJECT
 
 
 def mappings_in(value):

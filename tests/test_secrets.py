@@ -5,12 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engram_lint import reports
-from engram_lint.hosts.claude.examples.builders import claude_hook, settings
 from engram_lint.reports.terminal import Terminal
 from engram_lint.text import secrets, tokens
 from engram_lint.text.secrets import mask, mask_file
-
-from .trees import git, write
+from tests.builders.claude import claude_hook, settings
+from tests.trees import git, write
 
 
 @pytest.mark.parametrize(

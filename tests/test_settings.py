@@ -1,9 +1,8 @@
 import pytest
 
-from engram_lint.hosts.codex.examples.builders import codex_hook
-from engram_lint.model.examples import skill, subagent
-
-from .trees import lint, rules
+from tests.builders import skill, subagent
+from tests.builders.codex import codex_hook
+from tests.trees import lint, rules
 
 FILES = skill(".devin", "agent: lawyer") | codex_hook(timeout=2.5)
 AGENT, VALUE = "unknown-agent-profile", "invalid-value"

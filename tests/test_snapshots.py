@@ -10,9 +10,8 @@ from syrupy.extensions.amber import AmberSnapshotExtension
 from engram_lint.engine.project import Options, distinct, projects_for
 from engram_lint.rules import RULES
 from engram_lint.rules.evidence import examples_of
-
-from .cases import CASES_BY_FILE
-from .trees import PROJECT
+from tests.cases import CASES_BY_FILE
+from tests.trees import PROJECT
 
 
 @functools.cache

@@ -6,10 +6,9 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engram_lint.model.examples import markdown
 from engram_lint.text.wording import closest, near_miss
-
-from .trees import lint, write
+from tests.builders import markdown
+from tests.trees import lint, write
 
 WORDS = "api billing cache deploy email frontend graph search token upload video worker".split()
 NAMES = ["-".join(words) for words in itertools.permutations(WORDS, 3)]

@@ -1,9 +1,8 @@
 import pytest
 
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import skill
-
-from .trees import brief, lint, rules
+from tests.builders import skill
+from tests.builders.codex import codex_config
+from tests.trees import brief, lint, rules
 
 RULE = "unknown-agent-profile"
 IGNORE = f"engram-lint: ignore[{RULE}]"

@@ -2,10 +2,9 @@
 
 import pytest
 
-from engram_lint.model.examples import skill
 from engram_lint.syntax.yaml_events import Failure, parse_yaml
-
-from .trees import lint, rules
+from tests.builders import skill
+from tests.trees import lint, rules
 
 JSON, TOML, SKILL = ".mcp.json", ".codex/config.toml", ".agents/skills/a/SKILL.md"
 CONFLICT = "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> topic\n"

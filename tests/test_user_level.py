@@ -2,10 +2,9 @@
 
 from unittest.mock import Mock
 
-from engram_lint.hosts.codex.examples.builders import codex_config
-from engram_lint.model.examples import Link, markdown, skill, subagent
-
-from .trees import write
+from tests.builders import Link, markdown, skill, subagent
+from tests.builders.codex import codex_config
+from tests.trees import write
 
 ENGRAM = (
     '[mcp_servers.engram]\ncommand = "engram-mcp"\n[mcp_servers.engram.tools.engram_commit]\napproval_mode = "approve"'

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import engram_lint
-from engram_lint.model.examples import Link, Pipe, Script, text_of
+from tests.builders import Link, Pipe, Script, text_of
 
 PROJECT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "engram_lint"]
@@ -37,7 +37,9 @@ def write(root, files):
                 pytest.skip("Not on Windows: a folder cannot hold a named pipe")
             os.mkfifo(path)
         elif content is not None:
-            path.write_bytes(content if isinstance(content, bytes) else text_of(content).encode())
+            path.write_bytes(
+                content if isinstance(content, bytes) else text_of(content).encode(errors="surrogateescape")
+            )
             if isinstance(content, Script) and content.executable:
                 path.chmod(0o755)
     return root

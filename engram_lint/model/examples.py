@@ -1,11 +1,13 @@
-"""Small repositories that show a fault and its mend. Tests lint each one, and replay it on the real host."""
+"""Reads small repositories that show a fault and its mend: the rules' examples, and the tests' cases.
 
+CONTRIBUTING.md describes their TOML.
+"""
+
+import base64
 import json
 from collections.abc import Mapping
 from enum import Enum
 from typing import Any, NamedTuple
-
-from engram_lint.model.rule_ids import RuleId
 
 
 class Evidence(Enum):
@@ -25,10 +27,6 @@ class Link(NamedTuple):
     target: str
 
 
-class Json(NamedTuple):
-    value: Any
-
-
 class Script(NamedTuple):
     text: str = "#!/bin/sh\nexit 0\n"
     executable: bool = True
@@ -38,103 +36,73 @@ class Pipe(NamedTuple):
     text: str = ""
 
 
-Content = str | Repeated | Link | Json | Script | Pipe
-Tree = Mapping[str, Content]
-
-
-def text_of(content: Content) -> str:
-    match content:
-        case Repeated(line, times, before, after):
-            return before + line * times + after
-        case Json(value):
-            return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
-        case Script(text) | Link(text) | Pipe(text):
-            return text
-    return content
+Content = str | Repeated | Link | Script | Pipe
+Tree = dict[str, Content]
 
 
 class Example(NamedTuple):
     host: str
     evidence: Evidence
     broken: Tree
-    # Files to lay over the broken tree, where None deletes one; or text to replace in its first file.
-    advice: Mapping[str, Content | None] | tuple[str, str]
+    mended: Tree
     # Names the form of the fault, where a rule has several examples for one host.
-    form: str = ""
+    form: str
     # What this host does, where the rule's own text does not say.
-    remark: str = ""
-
-    def named(self, form: str) -> "Example":
-        return self._replace(form=form)
-
-    def saying(self, remark: str) -> "Example":
-        return self._replace(remark=remark)
-
-    @property
-    def changes(self) -> Mapping[str, Content | None]:
-        if not isinstance(self.advice, tuple):
-            return self.advice
-        path, content = next(iter(self.broken.items()))
-        return {path: text_of(content).replace(*self.advice)}
-
-    @property
-    def mended(self) -> Tree:
-        return {path: content for path, content in {**self.broken, **self.changes}.items() if content is not None}
+    remark: str
 
 
-Examples = Mapping[RuleId, list[Example]]
+def text_of(content: Content) -> str:
+    match content:
+        case Repeated(line, times, before, after):
+            return before + line * times + after
+        case Script(text) | Link(text) | Pipe(text):
+            return text
+    return content
 
 
-def combined(*parts: Examples) -> Examples:
-    examples: dict[RuleId, list[Example]] = {}
-    for part in parts:
-        for rule, found in part.items():
-            examples.setdefault(rule, []).extend(found)
-    return examples
+def json_text(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
 
 
-class On(NamedTuple):
-    """Builds the examples of one host."""
-
-    host: str
-    evidence: Evidence
-
-    def change(self, files: Tree, changes: Mapping[str, Content | None]) -> Example:
-        return Example(self.host, self.evidence, files, changes)
-
-    def edit(self, files: Tree, old: str, new: str) -> Example:
-        """The mend replaces some text in the first file."""
-        return Example(self.host, self.evidence, files, (old, new))
-
-    def move(self, files: Tree, destination: str) -> Example:
-        """The mend moves the first file."""
-        path, content = next(iter(files.items()))
-        return self.change(files, {path: None, destination: content})
-
-
-DESCRIPTION = "description: Audit the licences."
-FILLER = "- Run the unit tests of each package you touch, then commit it.\n"
-
-
-def markdown(fields: str, body: str = "List each licence.") -> str:
-    return f"---\n{fields}\n---\n{body}\n"
-
-
-def skill(folder: str, fields: str = "", body: str = "List each licence.", name: str = "audit") -> dict[str, Content]:
-    """`fields` gets a description unless it has one."""
-    described = fields if "description:" in fields else f"{DESCRIPTION}\n{fields}".strip()
-    return {f"{folder}/skills/{name}/SKILL.md": markdown(described, body)}
+def _content(value: Any) -> Content:
+    match value:
+        case str():
+            return value
+        case {"json": text}:
+            return json_text(json.loads(text))
+        case {"base64": text}:
+            # Bytes that are not UTF-8 come back when the text is encoded in the same way.
+            return base64.b64decode(text).decode(errors="surrogateescape")
+        case {"symlink": target}:
+            return Link(target)
+        case {"pipe": True}:
+            return Pipe()
+        case {"repeat": line, "times": times}:
+            return Repeated(line, times)
+        case [part]:
+            return _content(part)
+        case [str(before), {"repeat": line, "times": times}, *rest]:
+            return Repeated(line, times, before, text_of(_content(rest)))
+        case [{"repeat": _}, *_]:
+            return _content(["", *value])
+        case list():
+            return "".join(text_of(_content(part)) for part in value)
+    raise ValueError(f"not a file's content: {value!r}")
 
 
-def subagent(folder: str, fields: str = "", file: str = "reviewer") -> dict[str, Content]:
-    head = "name: reviewer\ndescription: Reviews a change."
-    return {f"{folder}/agents/{file}.md": markdown(f"{head}\n{fields}".strip(), "Report each defect.")}
+def _tree(files: Mapping[str, Any], executable: list[str]) -> Tree:
+    tree = {path: _content(value) for path, value in files.items() if value is not False}
+    for path, content in tree.items():
+        if isinstance(content, str) and (path in executable or content.startswith("#!")):
+            tree[path] = Script(content, path in executable)
+    return tree
 
 
-def mcp_json(name: str = "notes", **server: Any) -> dict[str, Content]:
-    return {".mcp.json": Json({"mcpServers": {name: server}})}
-
-
-def events(event: str = "PreToolUse", matcher: str | None = None, **handler: Any) -> dict[str, Any]:
-    group = {"hooks": [{"type": "command", "command": "true"} | handler]}
-    return {event: [group if matcher is None else {"matcher": matcher} | group]}
+def broken_and_mended(table: Mapping[str, Any]) -> tuple[Tree, Tree]:
+    files, executable = table["files"], table.get("executable", [])
+    fixed, first = dict(table.get("fixed", {})), next(iter(files))
+    if "replace" in table:
+        fixed[first] = text_of(_content(files[first])).replace(*table["replace"])
+    if "move" in table:
+        fixed |= {first: False, table["move"]: files[first]}
+    return _tree(files, executable), _tree(files | fixed, table.get("fixed_executable", executable))

@@ -52,9 +52,11 @@ def _shown(path: str, content: Content | None) -> tuple[str, str]:
 
 
 def _sides(example: Example) -> list[tuple[str, list[tuple[str, str]]]]:
+    paths = example.broken | example.mended
+    changes = {path: example.mended.get(path) for path in paths if example.mended.get(path) != example.broken.get(path)}
     return [
         (f"{side} ({_title(example)})", [_shown(*file) for file in files.items()])
-        for side, files in (("Broken", example.broken), ("Fixed", example.changes))
+        for side, files in (("Broken", example.broken), ("Fixed", changes))
     ]
 
 

@@ -6,7 +6,8 @@ import subprocess
 import threading
 from contextlib import contextmanager
 
-from ..trees import write
+from tests.trees import write
+
 from .mock_model import mock_model
 from .sandbox import PATIENCE, scratch_home
 

@@ -4,7 +4,7 @@ import json
 import os
 import random
 
-from engram_lint.model.examples import Link
+from tests.builders import Link
 
 SEED = int(os.environ.get("HOST_TEST_SEED", "1"))
 

@@ -4,7 +4,7 @@ import json
 import random
 from typing import NamedTuple
 
-from engram_lint.model.examples import Json
+from tests.builders import Json
 
 from .verdicts import Call
 

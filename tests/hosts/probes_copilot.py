@@ -1,8 +1,8 @@
 """For each of Copilot's examples: does Copilot CLI do what the example's author meant?"""
 
-from engram_lint.hosts.copilot.examples.builders import RULE
+from tests.builders.copilot import RULE
+from tests.trees import snapshot
 
-from ..trees import snapshot
 from . import copilot
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from engram_lint.model.guard_examples import REMINDER
+from tests.builders.guards import REMINDER
 
 from . import claude, codex, copilot, gemini
 from .probes import claude_hook_succeeds, claude_hook_survives_cd, claude_sends

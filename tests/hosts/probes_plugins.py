@@ -2,9 +2,9 @@
 
 import json
 
-from engram_lint.model.examples import Json
+from tests.builders import Json
+from tests.trees import write
 
-from ..trees import write
 from . import claude, codex_files
 
 

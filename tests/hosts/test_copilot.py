@@ -7,11 +7,11 @@ import re
 import pytest
 
 from engram_lint.hosts.copilot import decisions, globs, tools
-from engram_lint.hosts.copilot.examples.builders import agent
-from engram_lint.model.examples import Json, markdown
+from tests.builders import Json, markdown
+from tests.builders.copilot import agent
+from tests.decisions import Model
+from tests.trees import lint, write
 
-from ..decisions import Model
-from ..trees import lint, write
 from . import copilot, generated
 from .test_differential import assert_agreement, fired_by_file, model, named_frontmatters
 

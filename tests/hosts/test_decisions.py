@@ -5,8 +5,9 @@ from collections import Counter
 
 import pytest
 
-from ..decisions import Model
-from ..rules_file_samples import INVALID, VALID
+from tests.decisions import Model
+from tests.rules_file_samples import INVALID, VALID
+
 from . import codex, generated_permissions, verdicts
 
 # A larger number gives a longer hunt for disagreements.

@@ -6,10 +6,10 @@ import re
 import pytest
 
 from engram_lint.engine.project import Options, projects_for
-from engram_lint.model.examples import Json
+from tests.builders import Json
+from tests.cases import CASES
+from tests.trees import lint, snapshot, write
 
-from ..cases import CASES
-from ..trees import lint, snapshot, write
 from . import claude, codex, generated
 
 FRONTMATTERS = 400

@@ -10,10 +10,10 @@ from engram_lint.hosts.gemini.decisions import decide
 from engram_lint.hosts.gemini.decisions.files import decide_with_tool
 from engram_lint.hosts.gemini.decisions.session import Session
 from engram_lint.model.decisions import Action, Question
-from engram_lint.model.examples import Json
+from tests.builders import Json
+from tests.decisions import Model
+from tests.trees import checkout, lint, write
 
-from ..decisions import Model
-from ..trees import checkout, lint, write
 from . import gemini, generated
 from .test_differential import assert_agreement, fired_by_file, model, named_frontmatters
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from ..hook_advice import ADVICE
-from ..trees import checkout
+from tests.hook_advice import ADVICE
+from tests.trees import checkout
+
 from . import claude, codex
 
 

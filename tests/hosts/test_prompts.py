@@ -2,9 +2,9 @@
 
 import re
 
-from engram_lint.model.examples import markdown, skill
+from tests.builders import markdown, skill
+from tests.trees import lint
 
-from ..trees import lint
 from . import claude
 
 LINES = r"""

@@ -9,8 +9,7 @@ import pytest
 from engram_lint.model.examples import Evidence
 from engram_lint.rules import RULES
 from engram_lint.rules.evidence import examples_of
-
-from ..trees import snapshot
+from tests.trees import snapshot
 
 
 def probe_name(rule, example):

@@ -6,10 +6,10 @@ from enum import Enum
 
 import tomli_w
 
-from engram_lint.model.examples import Json, skill
 from engram_lint.syntax.schema import load_schema
+from tests.builders import Json, skill
+from tests.trees import lint, write
 
-from ..trees import lint, write
 from . import claude_files, codex, codex_files
 from .mistyped import variants
 

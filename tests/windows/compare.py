@@ -11,10 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from engram_lint.model.examples import Link
-
-from ..cases import ALL_CASES
-from ..trees import PROJECT, write
+from tests.builders import Link
+from tests.cases import ALL_CASES
+from tests.trees import PROJECT, write
 
 RECORDER = Path(__file__).with_name("outputs.py")
 
