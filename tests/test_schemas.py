@@ -18,7 +18,9 @@ def mappings_in(value):
         yield from mappings_in(child)
 
 
-@pytest.mark.parametrize("path", sorted(PROJECT.glob("schemas/*/*.json")), ids=lambda p: f"{p.parent.name}/{p.name}")
+@pytest.mark.parametrize(
+    "path", sorted(PROJECT.glob("schemas/*/*.schema.json")), ids=lambda p: f"{p.parent.name}/{p.name}"
+)
 def test_a_schema_is_valid_self_contained_and_names_only_real_rules(path):
     schema = json.loads(path.read_text("utf-8"))
     Draft202012Validator.check_schema(schema)
