@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.builders import Json, Link, skill, subagent
+from tests.builders import Json, Link, Script, skill, subagent
 from tests.decisions import Model
 from tests.trees import checkout, write
 
@@ -28,6 +28,7 @@ def devin(**lists):
 
 
 NO_PUSH = 'prefix_rule(["git", "push"], "forbidden")\n'
+MORE_ROOTS = '[sandbox_workspace_write]\nwritable_roots = ["/srv"]'
 SECRET_PROFILE = """default_permissions = "team"
 [permissions.team]
 extends = ":workspace"
@@ -39,12 +40,16 @@ extends = ":workspace"
 
 @pytest.mark.parametrize("repository", OBSERVED, ids=lambda repository: repository["id"])
 def test_every_observed_decision_comes_out_right(repo, repository):
-    model = Model(repo(repository["files"]), repository["host"])
-    ours = []
+    scripts = {name: Script(repository["files"][name]) for name in repository.get("executable", [])}
+    tree = repo(repository["files"] | scripts)
+    model = Model(tree, repository["host"], repository.get("directory", "."), repository.get("as"))
+    ours, expected = [], []
     for decision in repository["decisions"]:
-        (action,) = decision.keys() - {"verdict"}
-        ours.append({action: decision[action], "verdict": model.verdict(action, decision[action])})
-    assert ours == repository["decisions"]
+        (action,) = decision.keys() - {"verdict", "ours"}
+        target = decision[action].replace("{root}", tree.as_posix()).replace("{name}", tree.name)
+        ours.append((action, target, model.verdict(action, target)))
+        expected.append((action, target, decision.get("ours", decision["verdict"])))
+    assert ours == expected
 
 
 @pytest.mark.parametrize(
@@ -78,6 +83,21 @@ def test_every_observed_decision_comes_out_right(repo, repository):
         (claude(deny=["Read(.env)"]), "run", "grep .env README.md", "allowed"),
         (claude(deny=["Edit(.env)"], allow=["Bash"]), "run", "cp .env copy", "unknown"),
         (claude(additionalDirectories=["../docs"]), "read", "../docs/a.md", "allowed"),
+        (claude(deny=["Bash(curl * | *)"], ask=["Bash(gh *)"]), "run", "curl a | gh b", "asks"),
+        (claude(ask=["Bash(curl * | sh)"], allow=["Bash(curl *)", "Bash(sh)"]), "run", "curl a | sh", "allowed"),
+        (claude(deny=["Bash(curl * | sh)"], allow=["Bash(curl a | sh)"]), "run", "curl a | sh", "denied"),
+        (claude(deny=["Bash(git log | head -3)"]), "run", "git log | head -3", "denied"),
+        (claude(None, deny=["Bash(curl * | sh)"]), "run", "curl a | sh", "denied"),
+        (claude(None, deny=["Bash(ls * | sh)"], allow=["Bash(sh *)"]), "run", "ls a | sh", "unknown"),
+        (claude("plan"), "write", ".claude/agent-memory/a.md", "allowed"),
+        (claude(), "write", ".claude/agent-memory/r/.git/a.md", "asks"),
+        (claude(), "write", "src/.claude/launch.json", "asks"),
+        (claude(deny=["Edit(.claude/**)"]), "write", ".claude/launch.json", "denied"),
+        (claude("acceptEdits"), "write", ".claude/worktrees/w/.claude/a.md", "asks"),
+        (claude(blockReadsOutsideWorkingDirectories=True, allow=["Read"]), "read", "../a", "denied"),
+        (claude(blockReadsOutsideWorkingDirectories=True, allow=["Bash"]), "run", "cat ../a", "asks"),
+        (claude(blockReadsOutsideWorkingDirectories=True, allow=["Bash"]), "run", "make ../a", "unknown"),
+        (claude(blockReadsOutsideWorkingDirectories=True, allow=["Bash"]), "run", "make", "allowed"),
     ],
 )
 def test_claude_code(repo, files, action, target, verdict):
@@ -93,6 +113,56 @@ def test_a_claude_session_in_a_subfolder_gets_only_the_roots_local_rules(repo):
 def test_a_sandbox_that_may_approve_a_command_makes_the_answer_unknown(repo):
     settings = {"permissions": {"defaultMode": "dontAsk"}, "sandbox": {"enabled": True}}
     assert Model(repo({".claude/settings.json": Json(settings)}), "claude").verdict("run", "make") == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "verdict"),
+    [
+        ("reviewer", "tools: Read", "denied"),
+        ("reviewer", "permissionMode: acceptEdits", "asks"),
+        ("Explore", "", "denied"),
+        ("gone", "tools: Read", "asks"),
+    ],
+)
+def test_the_agent_setting_gives_the_main_agent_a_subagents_tools_but_not_its_mode(repo, name, fields, verdict):
+    settings = {".claude/settings.json": Json({"agent": name, "permissions": {"defaultMode": "default"}})}
+    assert Model(repo(settings | subagent(".claude", fields)), "claude").verdict("write", "a.py") == verdict
+
+
+def with_hook(host, command):
+    """A denied git push, where the host has rules, and a hook that sees every call."""
+    groups = [{"hooks": [{"type": "command", "command": command}]}]
+    permissions = {"deny": ["Bash(git push *)", "Read(.env)", "Write"]}
+    only_ls = {"allowed": ["run_shell_command(ls)"]}
+    return {
+        "claude": {".claude/settings.json": Json({"permissions": permissions, "hooks": {"PreToolUse": groups}})},
+        "codex": codex(NO_PUSH) | {".codex/hooks.json": Json({"hooks": {"PreToolUse": groups}})},
+        "gemini": {".gemini/settings.json": Json({"tools": only_ls, "hooks": {"BeforeTool": groups}})},
+        "copilot": {".github/hooks/a.json": Json({"version": 1, "hooks": {"preToolUse": groups[0]["hooks"]}})},
+    }[host]
+
+
+@pytest.mark.parametrize(
+    ("host", "command", "verdict"),
+    [
+        ("claude", "jq '{hookSpecificOutput: {updatedInput: .tool_input}}'", "unknown"),
+        ("claude", "rtk hook claude", "unknown"),
+        ("claude", "jq .tool_input >> log", "denied"),
+        ("codex", "jq '{hookSpecificOutput: {updatedInput: .tool_input}}'", "unknown"),
+        ("codex", "jq .tool_input >> log", "denied"),
+        ("gemini", "jq '{hookSpecificOutput: {tool_input}}'", "unknown"),
+        ("gemini", "jq .tool_input >> log", "denied"),
+        ("copilot", "jq '{modifiedArgs: .toolArgs}'", "unknown"),
+        ("copilot", "jq .toolArgs >> log", "asks"),
+    ],
+)
+def test_a_hook_that_may_rewrite_a_command_takes_it_past_the_rules(repo, host, command, verdict):
+    assert Model(repo(with_hook(host, command)), host).verdict("run", "git push") == verdict
+
+
+def test_no_hook_can_rewrite_a_call_that_is_refused_before_it(repo):
+    model = Model(repo(with_hook("claude", "rtk hook claude")), "claude")
+    assert (model.verdict("read", ".env"), model.verdict("write", "a.py")) == ("denied", "denied")
 
 
 def test_a_claude_skill_adds_its_own_rules(repo):
@@ -137,11 +207,23 @@ def test_what_a_claude_subagent_may_write(repo, session, fields, verdict):
         (codex(NO_PUSH, 'sandbox_mode = "open"'), "run", "git push", "unknown"),
         (codex(config='default_permissions = ":read-only"'), "write", "a.py", "asks"),
         (codex(config='approval_policy = "never"'), "write", "/srv/a.py", "denied"),
-        (codex(config='[sandbox_workspace_write]\nwritable_roots = ["/srv"]'), "write", "/srv/a.py", "allowed"),
+        (codex(config=MORE_ROOTS), "write", "/srv/a.py", "allowed"),
         (codex(config=SECRET_PROFILE), "read", ".env", "denied"),
         (codex(config=SECRET_PROFILE), "read", "certs/a.pem", "denied"),
         (codex(config=SECRET_PROFILE), "read", "app/.env", "allowed"),
-        (codex(config=SECRET_PROFILE), "write", "a.py", "unknown"),
+        (codex(config=SECRET_PROFILE), "write", "a.py", "allowed"),
+        (codex(config=SECRET_PROFILE), "write", "a.pem", "allowed"),
+        (codex(config=SECRET_PROFILE) | {"a.pem": ""}, "write", "a.pem", "denied"),
+        (codex(config=SECRET_PROFILE + '"*.{key,crt}" = "deny"'), "read", "a.crt", "denied"),
+        (codex(config=SECRET_PROFILE + '"{a,b}" = "deny"'), "read", "a", "allowed"),
+        (codex(config=SECRET_PROFILE + '"certs" = "read"'), "read", "certs/a.pem", "denied"),
+        (codex(config=SECRET_PROFILE + '"a" = "deny"\n"a/b" = "read"'), "read", "a/b/c", "allowed"),
+        (codex(config=SECRET_PROFILE + '"src/**" = "read"'), "write", "src/a.py", "asks"),
+        (codex(config=SECRET_PROFILE.replace('":workspace"', '":read-only"')), "write", "a.py", "asks"),
+        (codex(config=SECRET_PROFILE.replace('extends = ":workspace"', "")), "read", "a.py", "unknown"),
+        (codex(config='sandbox_mode = "read-only"\n' + SECRET_PROFILE), "write", "a.py", "allowed"),
+        (codex(config='sandbox_mode = "danger-full-access"\n' + SECRET_PROFILE), "read", ".env", "denied"),
+        (codex(config=f'default_permissions = ":workspace"\n{MORE_ROOTS}'), "write", "/srv/a.py", "asks"),
     ],
 )
 def test_codex(repo, files, action, target, verdict):

@@ -33,8 +33,9 @@ class Asker:
         if host.has_part("decisions"):
             decision = host.part("decisions").decide(self.setup, question)
         if approver := self._approver(decision, question):
-            reason = f"{decision.reason}, but a hook may approve it"
-            decision = Decision(Answer.UNKNOWN, reason, (approver.command or approver.handler).place)
+            decision = _unless(approver, "may approve it", decision)
+        elif rewriter := self._rewriter(decision, question):
+            decision = _unless(rewriter, "may rewrite the call before it is judged", decision)
         if decision.verdict is Answer.DENIED:
             return Reply(decision, [])
         guards = [hook for hook in self._hooks_at(Moment.BEFORE_TOOL, question) if self._may_block(hook)]
@@ -56,6 +57,15 @@ class Asker:
         from engram_lint.analysis.hook_code import approves_calls
 
         return next((hook for hook in hooks if approves_calls(self.setup, hook)), None)
+
+    def _rewriter(self, decision: Decision, question: Question) -> Hook | None:
+        is_held_back = decision.verdict in (Answer.DENIED, Answer.ASKS) and not decision.is_final
+        hooks = self._hooks_at(Moment.BEFORE_TOOL, question) if is_held_back else []
+        if not hooks:
+            return None
+        from engram_lint.analysis.hook_code import may_rewrite_calls
+
+        return next((hook for hook in hooks if may_rewrite_calls(self.setup, hook)), None)
 
     def _hooks_at(self, moment: Moment, question: Question) -> list[Hook]:
         firing = [hook for hook in self.setup.hooks if hook.fires and self.setup.meaning_of(hook) is moment]
@@ -87,6 +97,10 @@ class Asker:
         from engram_lint.analysis.guards.power import Power, powers_of
 
         return {hook for hook, power in powers_of(self.setup).items() if power is Power.NONE}
+
+
+def _unless(hook: Hook, deed: str, decision: Decision) -> Decision:
+    return Decision(Answer.UNKNOWN, f"{decision.reason}, but a hook {deed}", (hook.command or hook.handler).place)
 
 
 def question_about(action: Action, target: str, folder: str) -> Question:

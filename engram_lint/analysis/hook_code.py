@@ -1,4 +1,4 @@
-"""The code that a hook runs: its scripts, the files that those bring in, and whether it approves calls."""
+"""The code that a hook runs: its scripts, the files that those bring in, and whether it approves or rewrites calls."""
 
 import posixpath
 import re
@@ -20,6 +20,8 @@ _BRINGS_IN = lazy.pattern(
 _PYTHON_IMPORT = lazy.pattern(r"[ \t]*(?:from|import) \.?([\w.]+)")
 _APPROVAL_KEY = lazy.pattern(r"""permissionDecision|behavior|\bdecision\W{1,6}approve\b""")
 _APPROVAL = lazy.pattern(r"""["'](?:allow|approve)\\?["']""")
+# An installed program cannot be read. RTK puts itself in front of each command, and others say so in their name.
+_NAMES_A_REWRITER = lazy.pattern(r"(?i)\brtk\b|rewrit")
 
 
 def code_files(setup: Setup, hook: Hook) -> list[Source]:
@@ -61,6 +63,20 @@ def approves_calls(setup: Setup, hook: Hook) -> bool:
         return False
     code = _all_code(setup, hook)
     return bool(_APPROVAL_KEY.search(code) and _APPROVAL.search(code))
+
+
+def may_rewrite_calls(setup: Setup, hook: Hook) -> bool:
+    """Whether its code spells out a new input for the tool, or its command names a program that gives one."""
+    protocol = event_protocol_of(setup, hook)
+    if hook.background or not protocol.new_input:
+        return False
+    code = _all_code(setup, hook)
+    for path in protocol.new_input:
+        keys = path.split(".")
+        # A key that the hook also receives says nothing without the one around it.
+        if all(key in code for key in (keys if keys[-1] in protocol.inputs.values() else keys[-1:])):
+            return True
+    return bool(_NAMES_A_REWRITER.search(hook.summary))
 
 
 def has_word_of_refusal(setup: Setup, hook: Hook) -> bool:

@@ -34,7 +34,7 @@ def perhaps_by_rule(rule: Permission) -> Decision:
 
 def without_tool(subagent: Subagent, tool: str) -> Decision:
     place = subagent.restriction.key_place if subagent.restriction else None
-    return Decision(Answer.DENIED, f"the subagent {quote(subagent.name)} has no {tool} tool", place)
+    return Decision(Answer.DENIED, f"the subagent {quote(subagent.name)} has no {tool} tool", place, is_final=True)
 
 
 def actor_of(setup: Setup, question: Question) -> Actor:

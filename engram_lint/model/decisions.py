@@ -41,3 +41,5 @@ class Decision(NamedTuple):
     slips: tuple[str, ...] = ()
     # Whether it only lacks an approval, which a hook may give before the call.
     lacks_approval: bool = False
+    # Whether it stands whatever a hook makes of the call, as where the tool is missing.
+    is_final: bool = False

@@ -46,6 +46,7 @@ BEHAVIOR = Verdict("hookSpecificOutput.decision.behavior", ("deny",), "hookSpeci
 DECISION = Verdict("decision", ("block",), "reason")
 DISCONTINUE = Verdict("continue", (False,), "stopReason")
 SPECIFIC_CONTEXT = "hookSpecificOutput.additionalContext"
+UPDATED_INPUT = "hookSpecificOutput.updatedInput"
 EVENT_NAME = "hookSpecificOutput.hookEventName"
 
 
@@ -74,6 +75,8 @@ class EventProtocol(NamedTuple):
     leaves_root_on: str | None = None
     # Whether a hook's approval is known to take the place of the user's, on an event that comes before any question.
     may_approve: bool = False
+    # Where JSON holds a new input for the tool, which the rules then judge in place of the model's.
+    new_input: tuple[Path, ...] = ()
     # Any other value at one of these paths voids the whole output.
     choices: Mapping[Path, tuple[Scalar, ...]] = MappingProxyType({})
     # The keys that the output may have, by the path of their object; "" is the top. Any other voids the output.

@@ -239,7 +239,7 @@ def test_decisions(repo, outside):
         agent() | {"a.txt": "x\n", ".env": "A=1\n", ".claude/settings.json": '{"permissions": {"deny": ["Bash"]}}'}
     )
     commands = [f"{name} a.txt" for name in (*decisions.READ_ONLY, *decisions.ASKING)]
-    commands += [f"{name} -{flag} a.txt" for name, flags in decisions.READ_ONLY.items() for flag in flags]
+    commands += [f"{name} {flag} a.txt" for name, flags in decisions.READ_ONLY.items() for flag in flags.split()]
     commands += [
         "ls",
         "git status",

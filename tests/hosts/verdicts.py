@@ -96,6 +96,7 @@ def _claude_verdict(asked, result):
     if asked:
         return "asks"
     refusals = ("has been denied", "denied by your permission settings", "deny rule", "No such tool", "was blocked")
+    refusals += ("setting blocks reads",)
     return "denied" if any(refusal in result for refusal in refusals) else "allowed"
 
 

@@ -13,7 +13,7 @@ WILDCARD = r"(?<!\\)\*"
 _HIDDEN = "\0"
 # An allow rule sees through these alone. A deny or an ask rule sees through every wrapper and every assignment.
 _HARMLESS_WRAPPERS = ("timeout", "time", "nice", "nohup", "command", "builtin", "stdbuf")
-_HARMLESS_VARIABLES = ("CI", "NODE_ENV", "LANG")
+_HARMLESS_VARIABLES = ("CI", "NODE_ENV", "LANG", "NO_COLOR")
 _MOST_WORDS = 50
 
 
@@ -80,16 +80,17 @@ def seen_by_restrictions(line: CommandLine) -> Spellings:
             by_name = [Word(program_of(words), program_of(words)), *words[1:]]
             spellings.certain += [_masked(words), _masked(by_name), _without_needless_quotes(words)]
             spellings.doubtful += _doubtful_spellings(words) + _doubtful_spellings(by_name)
-    if Feature.PIPE in line.features:
-        pipeline = " | ".join(" ".join([*each.assignments, written(each.words)]) for each in line.commands)
-        is_plain = not line.beyond(Feature.PIPE)
-        (spellings.certain if is_plain else spellings.doubtful).append(pipeline)
     # A line that Claude Code cannot take apart is compared whole.
     if line.beyond(Feature.LIST, Feature.PIPE, Feature.REDIRECTION, Feature.ASSIGNMENT):
         spellings.doubtful.append(line.text)
     if Feature.INVALID in line.features:
         return Spellings([], spellings.certain + spellings.doubtful)
     return spellings
+
+
+def pipeline_of(line: CommandLine) -> str:
+    """The whole of a pipe as deny and ask rules see it: respaced, and without redirections."""
+    return " | ".join(" ".join([*each.assignments, written(each.words)]) for each in line.commands)
 
 
 def layers(command: Command) -> Iterator[list[Word]]:

@@ -6,6 +6,7 @@ from engram_lint.model.hook_protocol import (
     DISCONTINUE,
     PERMISSION_DECISION,
     SPECIFIC_CONTEXT,
+    UPDATED_INPUT,
     EventProtocol,
     HookProtocol,
     Input,
@@ -32,6 +33,7 @@ PROTOCOL = HookProtocol(
             drops_plain_text=True,
             choices=_DECISIONS,
             may_approve=True,
+            new_input=(UPDATED_INPUT,),
         ),
         "PermissionRequest": EventProtocol(verdicts=(BEHAVIOR,), inputs=_TOOL),
         "PostToolUse": EventProtocol(

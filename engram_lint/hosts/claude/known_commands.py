@@ -43,7 +43,7 @@ _WITH_THESE_OPTIONS = {
     "md5sum": "",
     "sha1sum": "",
     "sha256sum": "",
-    "docker ps": "",
+    "docker ps": "-a",
     "docker images": "",
     "docker logs": "",
     "docker inspect": "",
@@ -62,6 +62,7 @@ _WITH_THESE_OPTIONS = {
 _AS_A_WHOLE = (
     r"pwd|whoami|date|date \+\S+|ps|ps aux|hostname|sed -n \d+(,\d+)?p [^-\s]\S*|python3? --version|node (-v|--version)"
     r"|git (branch( -a| --list| --show-current)?|tag( -l)?|remote( -v)?|stash (list|show)|worktree list|reflog)"
+    r"|git (branch --contains|tag --list) [^-\s]\S*"
     r"|git config --get [^-\s]\S*"
 )
 _NEVER = (

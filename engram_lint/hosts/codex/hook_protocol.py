@@ -6,6 +6,7 @@ from engram_lint.model.hook_protocol import (
     DISCONTINUE,
     PERMISSION_DECISION,
     SPECIFIC_CONTEXT,
+    UPDATED_INPUT,
     EventProtocol,
     HookProtocol,
     Input,
@@ -37,6 +38,7 @@ PROTOCOL = HookProtocol(
             drops_plain_text=True,
             choices={"decision": ("block", "approve"), "suppressOutput": (False,), "continue": (True,)},
             closed_objects={"": _KEYS, "hookSpecificOutput": _BEFORE_TOOL_KEYS},
+            new_input=(UPDATED_INPUT,),
         ),
         "PermissionRequest": EventProtocol(
             blocking_statuses=(2,), verdicts=(BEHAVIOR,), inputs=_TOOL, missing_inputs=_NO_FILE

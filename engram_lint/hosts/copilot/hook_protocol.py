@@ -8,6 +8,7 @@ from engram_lint.model.hook_protocol import (
     DECISION,
     PERMISSION_DECISION,
     SPECIFIC_CONTEXT,
+    UPDATED_INPUT,
     EventProtocol,
     HookProtocol,
     Input,
@@ -31,6 +32,8 @@ _BEFORE_TOOL = EventProtocol(
     inputs=_OWN_INPUTS,
     context=_CONTEXT,
     drops_plain_text=True,
+    may_approve=True,
+    new_input=("modifiedArgs", UPDATED_INPUT),
 )
 _AFTER_TOOL = EventProtocol(
     verdicts=(DECISION,), inputs=_OWN_INPUTS | {Input.RESULT: "toolResult"}, context=_CONTEXT, drops_plain_text=True

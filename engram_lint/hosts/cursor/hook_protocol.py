@@ -3,7 +3,7 @@
 Cursor honours its own JSON and Claude Code's. No source says which JSON it ignores, so none is reported.
 """
 
-from engram_lint.model.hook_protocol import EventProtocol, HookProtocol, Input, Setting, tool_inputs
+from engram_lint.model.hook_protocol import UPDATED_INPUT, EventProtocol, HookProtocol, Input, Setting, tool_inputs
 
 
 def _guard(inputs: dict[Input, str]) -> EventProtocol:
@@ -19,7 +19,7 @@ _MCP_TOOL = {Input.TOOL_NAME: "tool_name", Input.ARGUMENTS: "tool_input"}
 
 PROTOCOL = HookProtocol(
     events={
-        "preToolUse": _guard(_TOOL),
+        "preToolUse": _guard(_TOOL)._replace(new_input=("updated_input", UPDATED_INPUT)),
         "beforeMCPExecution": _guard(_MCP_TOOL),
         "beforeShellExecution": _guard({Input.COMMAND: "command"}),
         "beforeReadFile": _guard({Input.FILE: "file_path"}),

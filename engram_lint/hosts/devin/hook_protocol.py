@@ -3,13 +3,13 @@
 Devin honours its own JSON and Claude Code's. No source says which JSON it ignores, so none is reported.
 """
 
-from engram_lint.model.hook_protocol import EventProtocol, HookProtocol, Input, Setting, tool_inputs
+from engram_lint.model.hook_protocol import UPDATED_INPUT, EventProtocol, HookProtocol, Input, Setting, tool_inputs
 
 _TOOL = tool_inputs("tool_name", "tool_input", "file_path")
 
 PROTOCOL = HookProtocol(
     events={
-        "PreToolUse": EventProtocol(blocking_statuses=(2,), verdicts=None, inputs=_TOOL),
+        "PreToolUse": EventProtocol(blocking_statuses=(2,), verdicts=None, inputs=_TOOL, new_input=(UPDATED_INPUT,)),
         "PostToolUse": EventProtocol(
             blocking_statuses=(2,), verdicts=None, inputs=_TOOL | {Input.RESULT: "tool_response"}
         ),

@@ -21,6 +21,7 @@ PROTOCOL = HookProtocol(
             blocking_statuses=_FAILURES,
             verdicts=(_DECISION._replace(values=("deny", "block", "ask")), DISCONTINUE),
             inputs=_TOOL,
+            new_input=("hookSpecificOutput.tool_input",),
         ),
         "AfterTool": EventProtocol(
             blocking_statuses=_FAILURES,

@@ -28,7 +28,9 @@ def decide(setup: Setup, question: Question) -> Decision:
 
 def _decide(setup: Setup, question: Question) -> Decision:
     actor = deciding.actor_of(setup, question)
-    agent = _Agent(start(setup, question.folder, actor.skill, actor.subagent), actor.subagent)
+    session = start(setup, question.folder, actor.skill, actor.subagent)
+    is_forked = actor.skill is not None and actor.skill.subagent is not None
+    agent = _Agent(session, actor.subagent or (None if is_forked else session.main_agent))
     if question.action is Action.RUN:
         decision = agent.run(question.target)
         slips = deciding.variants_that(lambda variant: agent.gets_past(decision, variant), question.target)

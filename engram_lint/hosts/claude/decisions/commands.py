@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from engram_lint.hosts.claude import command_patterns, known_commands
@@ -39,6 +40,8 @@ def decide_run(session: Session, line: CommandLine) -> Decision:
     if restriction := restriction_on(session, line):
         return restriction
     decision = _approval(session, line)
+    if decision.verdict is Answer.ALLOWED and session.blocks_outside_reads:
+        decision = _limit_on_reads(session, line) or decision
     if decision.verdict is not Answer.ASKS:
         return decision
     if session.sandbox:
@@ -51,16 +54,44 @@ def decide_run(session: Session, line: CommandLine) -> Decision:
 def restriction_on(session: Session, line: CommandLine) -> Decision | None:
     """The deny or ask rule that applies, or may apply."""
     denials = [*_by_command_rules(session, "deny", line), *_by_path_rules(session, line)]
-    for found in (denials, list(_by_command_rules(session, "ask", line))):
-        if found:
-            return min(found, key=lambda decision: decision.verdict is Answer.UNKNOWN)
-    return None
+    questions = list(_by_command_rules(session, "ask", line))
+    # An ask rule for one command of a pipe comes before a deny rule for all of it.
+    found = denials or questions or list(_across_pipe(session, "deny", line)) or _across_pipe(session, "ask", line)
+    return min(found, key=lambda decision: decision.verdict is Answer.UNKNOWN, default=None)
+
+
+def _across_pipe(session: Session, list_name: Verdict, line: CommandLine) -> Iterator[Decision]:
+    """Claude Code compares the whole of a pipe with its rules only if one of the commands lacks an approval."""
+    if Feature.PIPE not in line.features:
+        return
+    pipeline = command_patterns.pipeline_of(line)
+    for rule in session.pattern_rules(list_name, "Bash"):
+        if not command_patterns.matches(rule.pattern, pipeline):
+            continue
+        approval = approval_of_each_command(session, line).verdict
+        is_seen = not line.beyond(Feature.PIPE) or (
+            not line.beyond(Feature.PIPE, Feature.REDIRECTION) and command_patterns.matches(rule.pattern, line.text)
+        )
+        if approval is Answer.ASKS and is_seen:
+            yield by_rule(rule.permission)
+        elif approval is not Answer.ALLOWED or command_patterns.is_exact(rule.pattern) or session.sandbox:
+            yield perhaps_by_rule(rule.permission)
+
+
+def approval_of_each_command(session: Session, line: CommandLine) -> Decision:
+    """By a pattern, as an edit or for being read-only. A rule for all of Bash does not count, nor does a classifier."""
+    rules = [rule for rule in session.rules if rule.pattern or rule.tool != "Bash"]
+    edits_freely = session.mode in (PermissionMode.ACCEPT_EDITS, PermissionMode.AUTO)
+    session = replace(
+        session, rules=rules, mode=PermissionMode.ACCEPT_EDITS if edits_freely else PermissionMode.DEFAULT
+    )
+    return _approval_in_parts(session, line, list(_touches(session, line)))
 
 
 def _by_command_rules(session: Session, list_name: Verdict, line: CommandLine) -> Iterator[Decision]:
     if rule := session.whole_tool_rule(list_name, "Bash"):
         is_skipped_in_sandbox = list_name == "ask" and session.sandbox
-        yield (perhaps_by_rule if is_skipped_in_sandbox else by_rule)(rule.permission)
+        yield perhaps_by_rule(rule.permission) if is_skipped_in_sandbox else files.for_whole_tool(rule)
     spellings = command_patterns.seen_by_restrictions(line)
     rivals = literal_asks(session, line) if list_name == "deny" else []
     for rule in session.pattern_rules(list_name, "Bash"):
@@ -140,13 +171,17 @@ def _approval(session: Session, line: CommandLine) -> Decision:
     blanket = session.whole_tool_rule("allow", "Bash")
     if blanket and session.mode is not PermissionMode.AUTO:
         return _weakest([by_rule(blanket.permission), *_limits_of_blanket(session, line, touches)])
-    for_files = [*_file_approvals(session, touches), *_redirection_approvals(session, line)]
     for rule in _allow_rules(session):
         if _is_whole_line(rule, line):
+            for_files = [*_file_approvals(session, touches), *_redirection_approvals(session, line)]
             doubts = [each._replace(verdict=Answer.UNKNOWN) for each in for_files if each.verdict is not Answer.ALLOWED]
             if not line.features.isdisjoint(NEVER_APPROVED_IN_PARTS):
                 doubts.append(perhaps_by_rule(rule.permission))
             return _weakest([by_rule(rule.permission), *doubts])
+    return _approval_in_parts(session, line, touches)
+
+
+def _approval_in_parts(session: Session, line: CommandLine, touches: list[_Touch]) -> Decision:
     for feature in NEVER_APPROVED_IN_PARTS:
         if feature in line.features:
             return session.unsettled(f"no rule approves a line with {feature.value}")
@@ -155,7 +190,23 @@ def _approval(session: Session, line: CommandLine) -> Decision:
     if _has_computed_argument(line):
         return session.unsettled("no rule approves an argument that another command computes")
     for_commands = [_command_approval(session, command, line) for command in line.commands]
+    for_files = [*_file_approvals(session, touches), *_redirection_approvals(session, line)]
     return _weakest([*for_commands, *for_files, *_doubts(session, line, touches)])
+
+
+def _limit_on_reads(session: Session, line: CommandLine) -> Decision | None:
+    """Under blockReadsOutsideWorkingDirectories, no rule approves a line that may read outside them."""
+    setting = session.blocks_outside_reads
+    place = setting.place if setting else None
+    for touch in _touches(session, line):
+        if touch.is_certain and not touch.is_written and not files.is_in_project(session, touch.path):
+            verdict = Answer.UNKNOWN if session.mode is PermissionMode.AUTO else Answer.ASKS
+            return Decision(verdict, "it reads outside the working folders, which a setting blocks", place)
+    words = [word.value or "" for command in line.commands for word in command.words]
+    runs_code = any(re.fullmatch(_RUNS_ANY_CODE, f"{word} *") for word in words)
+    if runs_code or line.beyond(*_PLAIN) or any(re.search(r"(?:^|=)[/~]|\.\.", word) for word in words):
+        return Decision(Answer.UNKNOWN, "Claude Code asks if it may read outside the working folders", place)
+    return None
 
 
 def _has_computed_argument(line: CommandLine) -> bool:

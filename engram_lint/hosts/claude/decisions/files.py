@@ -4,7 +4,7 @@ import re
 
 from engram_lint.hosts.claude.decisions import path_patterns
 from engram_lint.hosts.claude.decisions.path_patterns import Match
-from engram_lint.hosts.claude.decisions.session import PermissionMode, Session
+from engram_lint.hosts.claude.decisions.session import PermissionMode, Rule, Session
 from engram_lint.loading.deciding import by_rule, perhaps_by_rule
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.model.permissions import Verdict
@@ -21,6 +21,9 @@ _PERHAPS_PROTECTED = (
     r"|devcontainer\.json|bazelversion|pre-commit-config\.yml)|\.?(lefthook.*|bunfig\.toml)"
     r"|(gradle|maven)-wrapper\.properties|pyrightconfig\.json"
 )
+# The agent's own files, which it writes without an approval; and what is not held against a path for lying in .claude.
+_OWN_FILES = r"\.claude/(?:agent-memory(?:-local)?/.+\.md|launch\.json)"
+_UNPROTECTED_START = rf"^(?:(?={_OWN_FILES}$)\.claude|\.claude/worktrees)/"
 
 
 def covering(session: Session, list_name: Verdict, tool: str, path: str) -> Match | None:
@@ -39,9 +42,14 @@ def by_match(match: Match) -> Decision:
     return perhaps_by_rule(match.rule.permission)
 
 
+def for_whole_tool(rule: Rule) -> Decision:
+    """Such a deny rule takes the tool away."""
+    return by_rule(rule.permission)._replace(is_final=rule.permission.verdict == "deny")
+
+
 def _by_rules(session: Session, list_name: Verdict, tool: str, path_tool: str, path: str) -> Decision | None:
     if rule := session.whole_tool_rule(list_name, tool):
-        return by_rule(rule.permission)
+        return for_whole_tool(rule)
     match = covering(session, list_name, path_tool, path)
     return by_match(match) if match else None
 
@@ -51,7 +59,15 @@ def is_in_project(session: Session, path: str) -> bool:
 
 
 def decide_read(session: Session, path: str) -> Decision:
-    for list_name in ("deny", "ask", "allow"):
+    # Both refusals come before any hook.
+    denial = _by_rules(session, "deny", "Read", "Read", path)
+    if (setting := session.blocks_outside_reads) and not is_in_project(session, path):
+        denial = Decision(Answer.DENIED, f"it is outside the working folders, and {setting.key} is true", setting.place)
+        if session.has_exempt_reads:
+            denial = Decision(Answer.UNKNOWN, f"blockReadsExemptPaths may exempt it from {setting.key}", setting.place)
+    if denial:
+        return denial._replace(is_final=True)
+    for list_name in ("ask", "allow"):
         if decision := _by_rules(session, list_name, "Read", "Read", path):
             return decision
     if is_in_project(session, path):
@@ -68,15 +84,15 @@ def decide_write(session: Session, path: str, tool: str) -> Decision:
         return denial
     if question := _by_rules(session, "ask", tool, "Edit", path):
         return question
-    if session.mode is PermissionMode.PLAN:
+    if session.mode is PermissionMode.PLAN and not _is_own_file(session, path):
         return session.by_mode(Answer.ASKS, "no edit is approved")
     return protection(session, path) or _by_rules(session, "allow", tool, "Edit", path) or edit_by_mode(session, path)
 
 
 def protection(session: Session, path: str) -> Decision | None:
     for spelling in (path, real(path)):
-        names = spelling.removeprefix(session.folder + "/").lower().split("/")
-        for name in names:
+        relative = re.sub(_UNPROTECTED_START, "", spelling.removeprefix(session.folder + "/"))
+        for name in relative.lower().split("/"):
             if name in _PROTECTED:
                 return session.unsettled(f"Claude Code protects {name}")
             if re.fullmatch(_PERHAPS_PROTECTED, name):
@@ -84,7 +100,14 @@ def protection(session: Session, path: str) -> Decision | None:
     return None
 
 
+def _is_own_file(session: Session, path: str) -> bool:
+    is_named_so = re.fullmatch(_OWN_FILES, path.removeprefix(session.folder + "/"))
+    return bool(is_named_so) and real(path) == path and protection(session, path) is None
+
+
 def edit_by_mode(session: Session, path: str) -> Decision:
+    if _is_own_file(session, path):
+        return Decision(Answer.ALLOWED, "no rule; the agent's memory and launch.json need no approval")
     if not is_in_project(session, path):
         return session.unsettled("no rule, and outside the project")
     if session.mode in (PermissionMode.ACCEPT_EDITS, PermissionMode.AUTO):

@@ -48,6 +48,11 @@ class Session:
     working_folders: list[str]
     # The setting that lets commands run in a sandbox without a question.
     sandbox: Node | None
+    # The setting that refuses reads outside the working folders, and whether the user lists exceptions.
+    blocks_outside_reads: Node | None
+    has_exempt_reads: bool
+    # The subagent that the `agent` setting runs as the main agent. Its tools count, and its mode does not.
+    main_agent: Subagent | None
 
     def whole_tool_rule(self, list_name: Verdict, tool: str) -> Rule | None:
         for rule in self.rules:
@@ -78,7 +83,9 @@ class Session:
 def start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | None) -> Session:
     roots = [each.root for each in setup.settings if _is_read(each.scope, each.root, folder, setup)]
     permissions = [each for each in setup.permissions if _is_read(each.scope, each.node, folder, setup)]
-    rules = [_rule(each) for each in (*permissions, *(skill.permissions if skill else ()))]
+    rules = [_rule(each) for each in permissions]
+    if skill:
+        rules += [_with_folders(_rule(each), skill, folder) for each in skill.permissions]
     mode, mode_setting = _mode(setup, folder, subagent)
     added = [node.text for root in roots for node in root.elements("permissions", "additionalDirectories")]
     working_folders = [folder, *(resolve(path, folder) for path in added)]
@@ -86,7 +93,31 @@ def start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | N
     approves = _last(roots, "sandbox", "autoAllowBashIfSandboxed")
     if sandbox and (sandbox.value is not True or (approves and approves.value is False)):
         sandbox = None
-    return Session(folder, home_folder(), rules, mode, mode_setting, working_folders, sandbox)
+    block = _last(roots, "permissions", "blockReadsOutsideWorkingDirectories")
+    own = [each.root for each in setup.settings if each.scope.level == "user"]
+    return Session(
+        folder=folder,
+        home=home_folder(),
+        rules=rules,
+        mode=mode,
+        mode_setting=mode_setting,
+        working_folders=working_folders,
+        sandbox=sandbox,
+        blocks_outside_reads=block if block and block.value is True else None,
+        has_exempt_reads=_last(own, "permissions", "blockReadsExemptPaths") is not None,
+        main_agent=_main_agent(setup, _last(roots, "agent"), folder),
+    )
+
+
+def _main_agent(setup: Setup, name: Node | None, folder: str) -> Subagent | None:
+    """A name that no subagent has is ignored. One of the project's replaces the user's, and that a built-in one."""
+    namesakes = [each for each in setup.subagents if name and each.name == name.text and each.loaded]
+    visible = [each for each in namesakes if each.scope is None or each.scope.reaches(folder)]
+    return max(
+        visible,
+        key=lambda each: (each.scope.level == "project", len(each.scope.base)) if each.scope else (False, 0),
+        default=None,
+    )
 
 
 def _is_read(scope: Scope, node: Node, folder: str, setup: Setup) -> bool:
@@ -106,6 +137,16 @@ def _rule(permission: Permission) -> Rule:
     assert parts, "only rules of this form are loaded"
     pattern = re.sub(r"\\([()\\])", r"\1", parts[2] or "")
     return Rule(permission, parts[1], "" if pattern == "*" else pattern)
+
+
+def _with_folders(rule: Rule, skill: Skill, folder: str) -> Rule:
+    """These variables are filled in inside a skill's allowed-tools, and not inside its disallowed-tools."""
+    if rule.permission.verdict != "allow":
+        return rule
+    folders = {"CLAUDE_SKILL_DIR": posixpath.dirname(skill.source.path), "CLAUDE_PROJECT_DIR": folder}
+    if skill.scope.plugin:
+        folders["CLAUDE_PLUGIN_ROOT"] = skill.scope.base
+    return rule._replace(pattern=re.sub(r"\$\{(\w+)\}", lambda name: folders.get(name[1], name[0]), rule.pattern))
 
 
 def _mode(setup: Setup, folder: str, subagent: Subagent | None) -> tuple[PermissionMode, Node | None]:

@@ -13,12 +13,12 @@ def decide(setup: Setup, question: Question) -> Decision:
     if session.fatal:
         return Decision(Answer.UNKNOWN, "Codex does not start with this configuration", session.fatal)
     if question.action is Action.WRITE:
-        return files.decide_write(session, question.target)
+        return files.decide_write(session, question.target, setup.repository.is_file(question.target))
     # Codex has no tool for reading: it runs a command.
     if actor.subagent and not actor.subagent.has("Bash"):
         return deciding.without_tool(actor.subagent, "shell")
     if (shell := session.setting("features", "shell_tool")) and shell.value is False:
-        return Decision(Answer.DENIED, "features.shell_tool is false", shell.place)
+        return Decision(Answer.DENIED, "features.shell_tool is false", shell.place, is_final=True)
     if question.action is Action.READ:
         return files.decide_read(session, question.target)
     decision = commands.decide_run(session, question.target)

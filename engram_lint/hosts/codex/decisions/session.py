@@ -39,6 +39,12 @@ class Session:
         return node.text if node.key == "sandbox_mode" else BUILT_IN_PROFILES.get(node.text)
 
     @property
+    def has_rival_sandboxes(self) -> bool:
+        """In one file default_permissions beats sandbox_mode. Which wins from different files is not known."""
+        profile, mode = self.setting("default_permissions"), self.setting("sandbox_mode")
+        return profile is not None and mode is not None and profile.document is not mode.document
+
+    @property
     def broken_rules(self) -> Place | None:
         """The error that turns every rules file off."""
         for source in self.rules_files:

@@ -12,27 +12,40 @@ from engram_lint.model import Setup, Subagent
 from engram_lint.model.decisions import Action, Answer, Decision, Question
 from engram_lint.model.facts import Moment
 from engram_lint.repository import is_within
-from engram_lint.syntax.command_lines import Command, Feature, parse
+from engram_lint.syntax.command_lines import Command, CommandLine, Feature, parse
 from engram_lint.text.wording import quote
 
-# Each command that only reads, with the short options that are known to keep it so.
+_COUNT = "-5 -n"
+# Each command that only reads, with the options that are known to keep it so. -5 stands for any count.
 READ_ONLY = {
-    "ls": "lahRt1",
-    "cat": "n",
-    "head": "n",
-    "tail": "n",
-    "wc": "lwc",
-    "grep": "rniv",
-    "rg": "ni",
-    **dict.fromkeys("pwd echo sort uniq diff stat file du df which whoami id uname true basename dirname".split(), ""),
-    **dict.fromkeys(("git status", "git log", "git diff", "git show", "git blame", "git ls-files"), ""),
+    "ls": "-l -a -h -R -t -1",
+    "cat": "-n",
+    "head": _COUNT,
+    "tail": _COUNT,
+    "wc": "-l -w -c",
+    "grep": "-r -n -i -v",
+    "rg": "-n -i",
+    "sort": "-u -r -n",
+    "find": "-name -type -maxdepth",
+    "git status": "-s -b --short --porcelain",
+    "git log": f"{_COUNT} -p --oneline --stat --graph --all",
+    "git diff": "--stat --cached --staged --name-only",
+    "git show": "--stat",
+    "git branch": "-a -r --show-current",
+    **dict.fromkeys("pwd echo uniq diff stat file du df which whoami id uname true basename dirname".split(), ""),
+    **dict.fromkeys(("git blame", "git ls-files", "git rev-parse", "git grep"), ""),
+    **dict.fromkeys(("gh pr view", "gh pr list", "gh pr diff", "gh issue view", "gh issue list"), ""),
 }
 _ASKING_PROGRAMS = (
     "awk aws az bash cargo chmod chown cp curl dd docker env gcloud go helm jq kubectl ln make mkdir mv node npm "
-    "npx pip pnpm psql pytest python python3 rm rmdir rsync ruby scp sh ssh sudo tee terraform touch uv wget yarn"
+    "nice npx pip pnpm psql pytest python python3 rm rmdir rsync ruby scp sh ssh sudo tee terraform timeout touch "
+    "tree uv wget yarn"
 ).split()
-_ASKING_GIT = "add checkout clean commit fetch merge mv pull push rebase reset restore rm switch".split()
-ASKING = (*_ASKING_PROGRAMS, *(f"git {name}" for name in _ASKING_GIT), "gh pr merge", "gh release create")
+_ASKING_GIT = (
+    "add checkout clean commit fetch merge merge-base mv pull push rebase reset restore rm stash switch".split()
+)
+_ASKING_FORMS = ("gh pr create", "gh pr merge", "gh release create", "sed -i", "sort -o")
+ASKING = (*_ASKING_PROGRAMS, *(f"git {name}" for name in _ASKING_GIT), *_ASKING_FORMS)
 
 _TOOLS_FOR = {Action.RUN: {"bash"}, Action.READ: {"view", "grep"}, Action.WRITE: {"edit", "create"}}
 
@@ -52,7 +65,7 @@ def decide(setup: Setup, question: Question) -> Decision:
     if actor.skill and actor.skill.permissions:
         place = actor.skill.permissions[0].node.place
         return Decision(Answer.UNKNOWN, "the skill's allowed-tools may approve it", place)
-    return _something_answers_for_the_user(setup, question) or decision
+    return _something_answers_for_the_user(setup, question) or decision._replace(lacks_approval=True)
 
 
 def _by_tool_list(agent: Subagent, action: Action) -> Decision | None:
@@ -60,7 +73,8 @@ def _by_tool_list(agent: Subagent, action: Action) -> Decision | None:
     if agent.tools is None or agent.restriction is None or needed & agent.tools:
         return None
     for entry in tools.entries_of(agent.restriction):
-        granted = tools.GRANTS.get(entry.name.lower())
+        # No tool has a parenthesis in its name.
+        granted = frozenset() if "(" in entry.name else tools.GRANTS.get(entry.name.lower())
         # A shell, a helper or a tool that we do not know may do the same job.
         if granted is None or not granted.isdisjoint(("bash", "task")):
             reason = f"the agent has no tool made for this, but it has {quote(entry.name)}"
@@ -90,14 +104,14 @@ def _read(setup: Setup, path: str, folder: str) -> Decision:
 
 def _run(setup: Setup, question: Question) -> Decision:
     line = parse(question.target)
+    for command in line.commands:
+        if _name_among(command, ASKING) or (command.words[0].value or "").startswith("./"):
+            return Decision(Answer.ASKS, "no rule; Copilot CLI asks before any command that is not read-only")
     if feature := line.beyond(Feature.LIST, Feature.PIPE, Feature.REDIRECTION):
         return Decision(Answer.UNKNOWN, f"it is not known what Copilot CLI makes of {feature.value}")
     if any(redirection.writes_file for redirection in line.redirections):
         return Decision(Answer.ASKS, "no rule; Copilot CLI asks before a command writes to a file")
-    for command in line.commands:
-        if _name_among(command, ASKING) or (command.words[0].value or "").startswith("./"):
-            return Decision(Answer.ASKS, "no rule; Copilot CLI asks before any command that is not read-only")
-    if line.commands and not line.redirections and all(_only_reads(setup, question, each) for each in line.commands):
+    if _only_reads_inside(setup, line, question.folder):
         return Decision(Answer.ALLOWED, "no rule; Copilot CLI runs read-only commands without asking")
     return Decision(Answer.UNKNOWN, "no rule; Copilot CLI asks unless it takes the command to be read-only")
 
@@ -107,22 +121,37 @@ def _name_among(command: Command, names: tuple[str, ...]) -> str | None:
     return next((name for name in names if words[: name.count(" ") + 1] == name.split()), None)
 
 
-def _only_reads(setup: Setup, question: Question, command: Command) -> bool:
+def _only_reads_inside(setup: Setup, line: CommandLine, folder: str) -> bool:
+    paths = [each.target.value or "" for each in line.redirections if ">" not in each.operator]
+    for command in line.commands:
+        operands = _operands_if_read_only(command)
+        if operands is None:
+            return False
+        paths += operands
+    return bool(line.commands) and all(_is_plain_path_inside(setup, path, folder) for path in paths)
+
+
+def _operands_if_read_only(command: Command) -> list[str] | None:
+    words = [word.value or "" for word in command.words]
+    if words[0] == "cd" and len(words) == 2 and words[1] != "-":
+        return words[1:]
+    if re.match(r"sed -n \d+(?:,\d+)?p [^-]\S*$", " ".join(words)):
+        return words[3:]
     name = _name_among(command, tuple(READ_ONLY))
     if name is None:
-        return False
-    arguments = [word.value or "" for word in command.words[name.count(" ") + 1 :]]
+        return None
+    arguments = words[name.count(" ") + 1 :]
     # A second file is where uniq writes.
     if name == "uniq" and len(arguments) > 1:
-        return False
-    for argument in arguments:
-        if argument.startswith("-"):
-            if not set(argument[1:]) <= set(READ_ONLY[name]):
-                return False
-        elif not _is_plain_path_inside(setup, argument, question.folder):
-            return False
-    return True
+        return None
+    known = READ_ONLY[name].split()
+    for option in (re.sub(r"^-\d\d+$|^-[2-9]$", "-5", each) for each in arguments if each.startswith("-")):
+        if option not in known and not all(f"-{letter}" in known for letter in option[1:]):
+            return None
+    return [each for each in arguments if not each.startswith("-")]
 
 
 def _is_plain_path_inside(setup: Setup, word: str, folder: str) -> bool:
-    return bool(re.fullmatch(r"[\w./ -]+", word)) and is_within(setup.repository.real(resolve(word, folder)), folder)
+    return bool(re.fullmatch(r"[\w./ *-][\w./ *~-]*", word)) and is_within(
+        setup.repository.real(resolve(word, folder)), folder
+    )
