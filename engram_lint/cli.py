@@ -11,10 +11,7 @@ from engram_lint.errors import CannotLintError
 from engram_lint.text.wording import printable
 
 # Each is a module of commands/, imported only when it is asked for.
-_COMMANDS = ("explain", "inspect", "budget", "lsp")
-# In 0.1.0 these words were paths. They still are, on any command line that linted then.
-_LATER_COMMANDS = ("can", "diff")
-_FLAGS_WITHOUT_A_VALUE = "--user --tracked --notes --fix --unsafe-fixes --diff --write-baseline --no-baseline".split()
+_COMMANDS = ("can", "diff", "explain", "inspect", "budget", "lsp")
 
 
 def run() -> int:
@@ -27,29 +24,9 @@ def run() -> int:
     os._exit(main())
 
 
-def _command_in(arguments: list[str]) -> str:
-    first = arguments[0] if arguments else ""
-    if first in _COMMANDS or (first in _LATER_COMMANDS and not _are_all_paths(arguments)):
-        return first
-    return "lint"
-
-
-def _are_all_paths(arguments: list[str]) -> bool:
-    """Whether each argument that is no flag and no flag's value names something that exists."""
-    is_value = False
-    for word in arguments:
-        if word.startswith("-"):
-            is_value = "=" not in word and word not in (*_FLAGS_WITHOUT_A_VALUE, "--")
-        elif is_value:
-            is_value = False
-        elif not os.path.lexists(word):
-            return False
-    return True
-
-
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    name = _command_in(arguments)
+    name = arguments[0] if arguments and arguments[0] in _COMMANDS else "lint"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -395,8 +395,7 @@ def test_no_filter_runs(changed, cli, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_folder_called_diff_is_still_linted(repo, cli):
+def test_a_folder_called_diff_is_linted_by_its_path(repo, cli):
     root = repo(skill("diff/.claude", "allowed-tools: exec"))
-    assert "[unknown-tool]" in cli(root, "diff").out
-    assert "unknown-tool" in cli(root, "diff", "--format", "json", "--notes", ".").out
-    assert "is not a commit" in cli(root, "diff", "--format", "json", "main").err
+    assert "[unknown-tool]" in cli(root, "./diff").out
+    assert "is not a commit" in cli(root, "diff", "diff").err

@@ -4,7 +4,6 @@ import os
 from functools import cached_property
 from typing import NamedTuple
 
-from engram_lint.analysis.matching import fires_for
 from engram_lint.errors import CannotLintError
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Hook, Setup
@@ -86,7 +85,7 @@ class Asker:
             return matches_any(hook.matcher.text, [question.target]) is not False
         tools = [name for name in setup.host.tools.hook_names if role_of(name) in roles]
         tools += [setup.host.tools.hook_by_role[role] for role in roles if role in setup.host.tools.hook_by_role]
-        return not tools or any(fires_for(setup, hook, tool) for tool in tools)
+        return not tools or any(hook.fires_for(tool) for tool in tools)
 
     def _may_block(self, hook: Hook) -> bool:
         return hook not in self._powerless

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from engram_lint.loading.hook_maps import events_among
 from engram_lint.loading.loader import Checked, Loader, folder_name
-from engram_lint.loading.matchers import judge_matcher
+from engram_lint.loading.matchers import judge_matcher, tool_test
 from engram_lint.model import Defect, Hook, Matching, Scope
 from engram_lint.model.facts import Event, HandlerKeys
-from engram_lint.model.hooks import Timeout
+from engram_lint.model.hooks import Timeout, ToolTest
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import quote
 
@@ -43,14 +43,16 @@ def matcher_text(matcher: Node | None) -> str:
 
 def read_handler(loader: Loader, event: Node, handler: Node, matcher: Node | None, scope: Scope) -> Hook:
     facts = loader.host.hooks
-    keys = facts.keys
+    keys, text = facts.keys, matcher_text(matcher)
+    matches_tool = tool_test(loader.host, facts.events[event.key], text)
     hook = Hook(
         event=event.key,
         event_node=event,
         handler=handler,
         scope=scope,
         matcher=matcher,
-        matching=_matching(loader, event, matcher_text(matcher)),
+        matches_tool=matches_tool,
+        matching=_matching(loader, event, text, matches_tool),
         kind=handler.text_at("type") or keys.default_type,
         uses_powershell=handler.value_at("shell") == "powershell",
         timeout=_timeout(handler, keys),
@@ -68,8 +70,8 @@ def read_handler(loader: Loader, event: Node, handler: Node, matcher: Node | Non
     return hook
 
 
-def _matching(loader: Loader, event: Node, text: str) -> Matching:
-    matching = judge_matcher(loader.host, loader.host.hooks.events[event.key], text)
+def _matching(loader: Loader, event: Node, text: str, matches_tool: ToolTest) -> Matching:
+    matching = judge_matcher(loader.host, loader.host.hooks.events[event.key], text, matches_tool)
     if matching.state != "dead":
         return matching
     for other in loader.survey.hosts:

@@ -1,11 +1,12 @@
-"""Works out whether a hook's matcher can ever match, in the host's own syntax."""
+"""Works out which tools a hook's matcher lets through, and whether it can ever match, in the host's own syntax."""
 
 import re
 from functools import lru_cache
 
 from engram_lint.loading.vocabulary import tool_slip
 from engram_lint.model import Matching
-from engram_lint.model.facts import Event, MatchedOn
+from engram_lint.model.facts import Event, HookFacts, MatchedOn
+from engram_lint.model.hooks import ToolTest
 from engram_lint.model.host import Host
 from engram_lint.syntax.regex_dialects import alternatives, matches_any, why_invalid
 from engram_lint.text.wording import closest, did_you_mean, listed, quote
@@ -19,7 +20,27 @@ _IN_NO_NAME = r"""[\s,"'=/:]|\\\."""
 
 # The handlers of a group share a matcher, and most files repeat a few.
 @lru_cache(maxsize=1024)
-def judge_matcher(host: Host, event: Event, text: str) -> Matching:
+def tool_test(host: Host, event: Event, text: str) -> ToolTest:
+    """For a matcher that is a list of names, where the host has those, or else a regular expression."""
+    if event.subject is not MatchedOn.TOOL or text in _MATCHES_ALL:
+        return lambda _: True
+    synonyms = host.hooks.synonyms
+    if names := _names_listed(host.hooks, text):
+        return lambda tool: any(name in names for name in names_of(tool, synonyms))
+    return lambda tool: matches_any(text, names_of(tool, synonyms)) is not False
+
+
+def names_of(tool: str, synonyms: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
+    return next((names for names in synonyms if tool in names), (tool,))
+
+
+def _names_listed(facts: HookFacts, text: str) -> list[str]:
+    is_list = facts.name_list and re.fullmatch(facts.name_list, text)
+    return [name.strip() for name in re.split(facts.name_separator, text)] if is_list else []
+
+
+@lru_cache(maxsize=1024)
+def judge_matcher(host: Host, event: Event, text: str, matches_tool: ToolTest) -> Matching:
     if text in _MATCHES_ALL or event.subject is MatchedOn.FILE_NAMES:
         return Matching()
     if event.subject is MatchedOn.NOTHING:
@@ -27,18 +48,18 @@ def judge_matcher(host: Host, event: Event, text: str) -> Matching:
     if event.subject is MatchedOn.NO_MATCHER_ALLOWED:
         advice = 'Write "", and test the input inside the hook'
         return Matching("dead", "this event takes no matcher", advice, suggestion="", certain=event.verified)
-    facts = host.hooks
-    is_list = facts.name_list is not None and re.fullmatch(facts.name_list, text) is not None
+    names = _names_listed(host.hooks, text)
+    is_list = bool(names)
     if not is_list:
-        reasons = [why_invalid(text, dialect) for dialect in facts.dialects]
+        reasons = [why_invalid(text, dialect) for dialect in host.hooks.dialects]
         if reason := next(filter(None, reasons), None):
             return Matching("invalid", reason, _advice_for_invalid(text, reason), certain=all(reasons))
-    branches = [name.strip() for name in re.split(facts.name_separator, text)] if is_list else alternatives(text)
+    branches = names or alternatives(text)
     if event.subject is MatchedOn.OPEN or len(branches) > _MOST_BRANCHES:
         return Matching()
     if isinstance(event.subject, tuple):
         return _judge_values(text, branches, event.subject, is_list)._replace(certain=event.verified)
-    if not is_list and matches_any(text, host.tools.hook_names) is not False:
+    if any(map(matches_tool, host.tools.hook_names)):
         return Matching()
     return _of_all_branches([_judge_tool(host, branch, is_list) for branch in branches if branch])
 
@@ -75,8 +96,6 @@ def _judge_values(text: str, branches: list[str], values: tuple[str, ...], is_li
 
 def _judge_tool(host: Host, branch: str, is_list: bool) -> Matching:
     tools = host.tools
-    if is_list and branch in tools.hook_names:
-        return Matching()
     if "mcp_" in branch and " " not in branch:
         return _judge_mcp(host, branch, is_list)
     # A permission rule, such as Bash(git *), unless the brackets are a group of a name that we do not know.

@@ -1,5 +1,6 @@
 """Hooks, in terms that fit every host."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,9 @@ from engram_lint.model.defects import Defect
 from engram_lint.model.scope import Scope
 from engram_lint.syntax.document import Node
 from engram_lint.text import secrets
+
+# Whether a matcher lets a tool through, given the host's own name for that. True also where it cannot be told.
+ToolTest = Callable[[str], bool]
 
 
 class Matching(NamedTuple):
@@ -35,6 +39,7 @@ class Hook:
     handler: Node
     scope: Scope
     matcher: Node | None
+    matches_tool: ToolTest
     matching: Matching
     # "command", "http", "prompt" and so on.
     kind: str
@@ -70,3 +75,7 @@ class Hook:
     @property
     def fires(self) -> bool:
         return self.skipped is None and self.matching.state in ("fires", "ignored")
+
+    def fires_for(self, tool_name: str) -> bool:
+        """`tool_name` is the host's own. On an event whose matcher tests something else, any tool will do."""
+        return self.fires and self.matches_tool(tool_name)

@@ -11,6 +11,7 @@ from engram_lint.model import Defect
 from engram_lint.model.hook_protocol import Input
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit
+from engram_lint.syntax.regex_dialects import alternatives
 from engram_lint.text.wording import listed
 
 # The names under which scripts look for each input: one host's or another's, and those that guides made up.
@@ -97,8 +98,10 @@ def _of_another_event(guard: Guard, use: Use) -> Flaw | None:
 
 def _tools_selected(guard: Guard) -> list[str]:
     """Nothing, unless the matcher is a plain list of names."""
-    text = guard.hook.matcher.text if guard.hook.matcher else ""
-    return re.findall(r"\w+", text) if re.fullmatch(r"\^?\(?[\w|, ]+\)?\$?", text) else []
+    branches = alternatives(guard.hook.matcher.text) if guard.hook.matcher else []
+    if not all(re.fullmatch(r"[\w, ]+", branch) for branch in branches):
+        return []
+    return list(filter(guard.hook.fires_for, re.findall(r"\w+", " ".join(branches))))
 
 
 def _also_reads(program: Program, right: str, wrong: str) -> bool:
@@ -119,7 +122,7 @@ def _guessed_file_fields(guard: Guard, wanted: Input) -> list[str]:
     if wanted is Input.FILE and list(guard.event.inputs) == [Input.FILE]:
         # The event itself is about one file.
         return list(_FILE_ARGUMENTS)
-    tools = re.findall(r"\w+", guard.hook.matcher.text) if guard.hook.matcher else []
+    tools = _tools_selected(guard)
     if wanted is not Input.FILE or not tools or not set(tools) <= set(guard.protocol.file_tools):
         return []
     return [f"{guard.event.inputs[Input.ARGUMENTS]}.{key}" for key in _FILE_ARGUMENTS] + ["path"]

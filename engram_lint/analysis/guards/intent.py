@@ -38,9 +38,14 @@ _REFUSES = _any_of(
     # The same in symbols, Japanese, Chinese and Korean.
     r"⛔|🚫|🛑|禁止|ブロック|拒否|阻止|차단|금지",
 )
+_LENIENT = r"\b(?:non-?blocking|advisory|warn(?:ings?)?|dry.run)\b"
 _DISCLAIMS = _any_of(
-    # Warning (non-blocking)
-    r"non-?blocking|advisory|\bwarn|dry.run",
+    # WARNING pushes are forbidden. Security warning: dangerous command.
+    rf"(?:{_START}|\\n\W{{0,4}}){_LENIENT}|\[{_LENIENT}|(?<!-){_LENIENT} ?:",
+    # Blocked (dry run). Forbidden, non-blocking.
+    rf"(?:\(|[,;:.—-] ){_LENIENT} ?(?:[]),;.!—-]|$)",
+    # This is only a warning. Advisory mode.
+    rf"\b(?:only|just|(?:this|it|check|hook) is) (?:an? )?{_LENIENT}|{_LENIENT}[ -](?:only|mode)\b",
     # Tip: never push on a Friday. After a refusal, such a line only explains it.
     rf"\A{_START}(?:tip|hint|note|notice|reminder|caution|careful|heads.up|fyi)\b",
     # This would be blocked in CI.

@@ -8,7 +8,6 @@ from dataclasses import replace
 from engram_lint.analysis.guards.power import Power, powers_of
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of
 from engram_lint.analysis.hook_code import approves_calls, code_files, has_word_of_refusal
-from engram_lint.analysis.matching import fires_for
 from engram_lint.analysis.scripts import Script, protocol_of, scripts_of
 from engram_lint.analysis.summaries import hook_name
 from engram_lint.loading.handlers import matcher_text
@@ -81,7 +80,7 @@ def _occasions(setup: Setup, hooks: list[Hook], matchers: set[str]) -> Reach:
         return Reach([*named, "any other"], lambda name: name in named or bool(matchers & _MATCH_ALL))
     # A name that the host lacks, such as a server's tool, stands for itself.
     tools = [*setup.host.tools.hook_names, *named, "mcp__any__tool"]
-    return Reach(tools, lambda tool: any(fires_for(setup, hook, tool) for hook in hooks))
+    return Reach(tools, lambda tool: any(hook.fires_for(tool) for hook in hooks))
 
 
 def _strengths(setup: Setup, hook: Hook) -> frozenset[str]:

@@ -86,6 +86,7 @@ HOST = Host(
         events=with_meanings(_EVENTS, COMMON_MEANINGS),
         dialects=(Dialect.RUST,),
         name_list=r"[A-Za-z0-9_|]+",
+        synonyms=(("apply_patch", "Edit", "Write"), ("spawn_agent", "Agent")),
         server_name_escape="-",
         root_expression='"$(git rev-parse --show-toplevel)"',
         plugin_variables=("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),

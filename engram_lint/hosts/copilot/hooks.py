@@ -149,7 +149,7 @@ def _bad_value(loader: Loader, entry: _Entry, loss: str) -> Defect | None:
 def _hook(loader: Loader, entry: _Entry, scope: Scope) -> Hook:
     handler = entry.handler
     hook = read_handler(loader, entry.event, handler, entry.matcher, scope)
-    hook.matching = matchers.judge(hook)
+    matchers.read_matcher(hook)
     if is_guest(loader, handler.source):
         hook.matching = matchers.as_guest(loader, hook)
     hook.uses_powershell = hook.command is not None and hook.command.key in ("powershell", "windows")

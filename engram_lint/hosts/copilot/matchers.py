@@ -2,42 +2,40 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 
 from engram_lint.hosts.copilot.facts import HOST
 from engram_lint.loading.loader import Loader
-from engram_lint.loading.matchers import judge_matcher
+from engram_lint.loading.matchers import judge_matcher, names_of, tool_test
 from engram_lint.model import Defect, Hook, Matching, RuleId
 from engram_lint.model.facts import MatchedOn
-from engram_lint.model.host import Host
-from engram_lint.syntax.regex_dialects import alternatives, matches_any
+from engram_lint.model.hooks import ToolTest
+from engram_lint.syntax.regex_dialects import alternatives
 from engram_lint.text.wording import did_you_mean, quote
 
-_CLAUDE_NAMES = {
-    "shell": "Bash",
-    "read": "Read",
-    "edit": "Edit",
-    "write": "Write",
-    "grep": "Grep",
-    "glob": "Glob",
-    "fetch": "WebFetch",
-    "search": "WebSearch",
-    "agent": "Agent",
-}
-_RENAMED = {*HOST.tools.by_role.values(), "apply_patch", "rg", "powershell"} - {"skill"}
-
-
-def _with_claude_names(own_names: Iterable[str]) -> Host:
-    tools = HOST.tools._replace(
-        hook_names=(*own_names, *_CLAUDE_NAMES.values(), "Task"),
-        hook_by_role={**HOST.tools.hook_by_role, **_CLAUDE_NAMES},
-    )
-    return dataclasses.replace(HOST, tools=tools)
-
-
-# Under an event with a capital, plain names may be either program's. A pattern is tried on Claude Code's alone.
-_FOR_NAMES = _with_claude_names(HOST.tools.hook_names)
-_FOR_PATTERNS = _with_claude_names(name for name in HOST.tools.hook_names if name not in _RENAMED)
+# Copilot's name for a tool, then Claude Code's.
+_SYNONYMS = (
+    ("bash", "Bash"),
+    ("powershell", "Bash"),
+    ("view", "Read"),
+    ("edit", "Edit"),
+    ("apply_patch", "Edit"),
+    ("create", "Write"),
+    ("grep", "Grep"),
+    ("rg", "Grep"),
+    ("glob", "Glob"),
+    ("web_fetch", "WebFetch"),
+    ("web_search", "WebSearch"),
+    ("task", "Task", "Agent"),
+)
+# Advice for an event with a capital is in Claude Code's words.
+_WITH_CLAUDE_NAMES = dataclasses.replace(
+    HOST,
+    tools=HOST.tools._replace(
+        hook_names=(*HOST.tools.hook_names, *dict.fromkeys(name for names in _SYNONYMS for name in names[1:])),
+        hook_by_role={role: names_of(tool, _SYNONYMS)[-1] for role, tool in HOST.tools.hook_by_role.items()},
+    ),
+)
 _EDITOR_NAMES = {
     **dict.fromkeys(("run_in_terminal", "runInTerminal", "runTerminalCommand", "runCommands"), "shell"),
     **dict.fromkeys(("replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"), "edit"),
@@ -47,18 +45,30 @@ _EDITOR_NAMES = {
 _MCP_NAME = r"mcp__(.+?)(?:__(.+))?"
 
 
-def judge(hook: Hook) -> Matching:
-    event = HOST.hooks.events[hook.event]
+def read_matcher(hook: Hook) -> None:
     text = hook.matcher.text if hook.matcher else ""
-    has_capital = hook.event[0].isupper()
-    if not text or (has_capital and text in ("*", "**")):
-        return Matching()
+    if hook.event[0].isupper() and text in ("*", "**"):
+        text = ""
+    hook.matches_tool = _tool_test(hook.event, text)
+    hook.matching = _judge(hook, text) if text else Matching()
+
+
+@lru_cache(maxsize=1024)
+def _tool_test(event_name: str, text: str) -> ToolTest:
+    fits = tool_test(HOST, HOST.hooks.events[event_name], text and f"^(?:{text})$")
+    if event_name[0].islower():
+        return fits
+    # Under an event with a capital, plain names may be either program's. A pattern is tried on Claude Code's alone.
+    first = 0 if re.fullmatch(r"[\w|]+", text) else 1
+    return lambda tool: any(map(fits, names_of(tool, _SYNONYMS)[first:] or [tool]))
+
+
+def _judge(hook: Hook, text: str) -> Matching:
+    event = HOST.hooks.events[hook.event]
     if event.subject is MatchedOn.NOTHING:
-        return judge_matcher(HOST, event, text)
-    host = HOST
-    if has_capital:
-        host = _FOR_NAMES if re.fullmatch(r"[\w|]+", text) else _FOR_PATTERNS
-    matching = judge_matcher(host, event, f"^(?:{text})$")
+        return judge_matcher(HOST, event, text, hook.matches_tool)
+    host = _WITH_CLAUDE_NAMES if hook.event[0].isupper() else HOST
+    matching = judge_matcher(host, event, f"^(?:{text})$", hook.matches_tool)
     if matching.state != "fires" or event.subject is not MatchedOn.TOOL:
         return matching
     if all(branch in _EDITOR_NAMES for branch in alternatives(text)):
@@ -74,11 +84,7 @@ def judge(hook: Hook) -> Matching:
 
 def report_missed_edits(loader: Loader, hook: Hook) -> None:
     matcher = hook.matcher
-    is_about_tools = HOST.hooks.events[hook.event].subject is MatchedOn.TOOL
-    if matcher is None or not is_about_tools or hook.event[0].isupper() or not hook.fires:
-        return
-    whole = f"^(?:{matcher.text})$"
-    if matches_any(whole, ["edit"]) and matches_any(whole, ["apply_patch"]) is False:
+    if matcher and hook.event[0].islower() and hook.fires_for("edit") and not hook.fires_for("apply_patch"):
         fault = f"{quote(matcher.text)} leaves out apply_patch, with which GPT models edit files"
         defect = Defect(matcher.place, fault, "does not run the hook for those edits", "Add |apply_patch", "note")
         loader.record(RuleId.HOOK_MATCHER_NEVER_MATCHES, defect)

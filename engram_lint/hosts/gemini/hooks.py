@@ -1,7 +1,7 @@
 """Gemini CLI's hooks, in settings.json and in an extension."""
 
 from engram_lint.hosts.gemini import hook_variables
-from engram_lint.hosts.gemini.matchers import matching_of
+from engram_lint.hosts.gemini.matchers import read_matcher
 from engram_lint.hosts.gemini.values import flag, names_in
 from engram_lint.loading import hook_maps
 from engram_lint.loading.handlers import read_handler
@@ -82,7 +82,7 @@ def _load_group(loader: Loader, event: Node, group: Node, scope: Scope, severity
         hook = read_handler(loader, event, handler, matcher, scope)
         # The only other type that loads, plugin, runs its command too.
         hook.kind, hook.command, hook.uses_powershell = "command", handler.get("command"), False
-        hook.matching = matching_of(event.key, matcher.value if matcher and isinstance(matcher.value, str) else "")
+        read_matcher(hook)
         if hook.command and scope.level == "plugin":
             hook.command = hook_variables.as_extension_runs_it(hook.command)
         elif scope.level == "project":

@@ -29,9 +29,9 @@ def runs_twice(setup: Setup) -> Iterator[Defect]:
 def _does_the_same(setup: Setup, first: Hook, second: Hook) -> bool:
     if first.event != second.event or first.scope != second.scope or not second.fires:
         return False
-    first_tools, second_tools = (set(matcher_text(hook.matcher).split("|")) for hook in (first, second))
-    matches_all = not {"", "*", ".*"}.isdisjoint(first_tools | second_tools)
-    if not matches_all and first_tools.isdisjoint(second_tools):
+    # A name that Cursor lacks, such as a server's tool, stands for itself.
+    tools = (*setup.host.tools.hook_names, *matcher_text(first.matcher).split("|"))
+    if not any(first.fires_for(tool) and second.fires_for(tool) for tool in tools):
         return False
     first_scripts = {script.target.path for script in scripts_of(setup, first)}
     return any(script.target.path in first_scripts for script in scripts_of(setup, second))
