@@ -99,7 +99,7 @@ def test_modes_a_servers_command_and_a_rules_paths_are_shown(repo, cli):
     )
     out = cli(repo(codex_config(config) | {".claude/rules/web.md": markdown('paths: ["web/**"]')}), "inspect").out
     assert "sandbox danger-full-access" in out
-    assert "npx -y @a/notes ..." in out
+    assert "npx -y @a/notes k3y" in out
     assert ".claude/rules/web.md: web/**" in out
 
 

@@ -8,11 +8,9 @@ from engram_lint.model import Hook, McpServer, Setup, Subagent
 from engram_lint.text import secrets
 from engram_lint.text.wording import quote
 
-# A package, an image, a script or a subcommand. Anything else among a server's arguments may be a credential.
-_CODE_NAME = r"(?:\$\{[\w:.-]+\}|[@a-z./~])[a-z@/._-]*(?:[\w/.-]*\.(?:[cm]?[jt]s|py|sh)|[@:=][=v]?[\d.]+|:latest)?"
-_SCOPED_PACKAGE = r"@[a-z\d-]+/[a-z\d._-]+(?:@[\w.^~-]+)?"
-_SUBCOMMANDS = ("run", "exec", "dlx", "tool", "x")
-_PLAIN_FLAGS = ("-y", "--yes", "-i", "--rm", "-m", "--from", "-q", "--quiet", "/c")
+# These take a package or a script first. Any other server takes a subcommand, which is short, or else a value.
+_RUNNERS = r"(?:npx|bunx|pnpx|uvx|pipx|dnx|pnpm|yarn|bun|node|deno|python[\d.]*|php|docker)(?:\.\w+)?"
+_LONG_BARE_WORD = r"[A-Za-z]{8,}"
 
 
 def hook_name(setup: Setup, hook: Hook) -> str:
@@ -23,26 +21,28 @@ def hook_name(setup: Setup, hook: Hook) -> str:
 
 
 def server_address(server: McpServer) -> str:
-    """The program alone, or a URL up to its host: the rest often holds credentials."""
+    """The program alone, or the URL."""
     if server.command and server.command.text:
-        return secrets.mask(server.command.text.partition(" ")[0])
-    origin = re.match(r"(\w+://)(?:[^/]*@)?([^/?#]*)", server.url.text) if server.url else None
-    return secrets.mask(origin[1] + origin[2]) if origin else ""
+        return secrets.mask(server.command.text).partition(" ")[0]
+    return secrets.mask(server.url.text) if server.url else ""
 
 
 def server_target(server: McpServer) -> str:
-    """Its address, with the arguments up to the one that names the code to run."""
-    words = [server_address(server)]
-    arguments = [node.text for node in server.arguments]
-    for argument in arguments:
-        if argument not in _PLAIN_FLAGS and not re.fullmatch(f"{_CODE_NAME}|{_SCOPED_PACKAGE}", argument):
-            break
-        words.append(argument)
-        if argument not in _PLAIN_FLAGS and argument not in _SUBCOMMANDS:
-            break
-    if len(words) - 1 < len(arguments):
-        words.append("...")
-    return secrets.mask(" ".join(words))
+    """Its whole command line, or its URL."""
+    if not (server.command and server.command.text):
+        return server_address(server)
+    program, *arguments = secrets.mask_words([node.text for node in (server.command, *server.arguments)])
+    is_runner = re.fullmatch(_RUNNERS, posixpath.basename(program))
+    if arguments and not is_runner and re.fullmatch(_LONG_BARE_WORD, arguments[0]):
+        arguments[0] = secrets.mask_value(arguments[0])
+    return " ".join([program, *map(_as_one_word, arguments)])
+
+
+def _as_one_word(argument: str) -> str:
+    """Quoted only to show where it ends. No shell reads it, so nothing is escaped."""
+    if re.fullmatch(r"\S+", argument):
+        return argument
+    return f"'{argument}'" if '"' in argument else f'"{argument}"'
 
 
 def tools_of_subagent(subagent: Subagent) -> str:

@@ -70,7 +70,9 @@ class Hook:
 
     @property
     def masked_summary(self) -> str:
-        return secrets.mask_arguments(self.summary[:2000], [node.text for node in self.arguments or []])
+        arguments = [node.text for node in self.arguments or [] if node.text]
+        command = self.summary.removesuffix(" ".join(["", *arguments]))
+        return " ".join(secrets.mask_words([command[:2000], *arguments]))[:2000]
 
     @property
     def fires(self) -> bool:

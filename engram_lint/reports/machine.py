@@ -8,25 +8,27 @@ from typing import Any
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.finding import Finding
 from engram_lint.reports.text import safe_path
-from engram_lint.text.secrets import has_token, mask_tokens
+from engram_lint.text.secrets import mask_shapes, mask_tokens
 from engram_lint.text.wording import printable
+
+# Programs look these up, so they stay as they are even if they look random.
+_IDENTIFIERS = frozenset({"path", "uri", "fingerprint", "engramLint/v1"})
 
 
 def dump(value: Any) -> str:
-    text = json.dumps(value, indent=2)
-    # Text from a file can reach any field. Walking them all is seldom needed, and shows up in a profile.
-    if has_token(text):
-        text = json.dumps(_masked(value), indent=2)
     # A CI runner acts on "##[" anywhere in a line.
-    return text.replace("##[", "#\\u0023[") + "\n"
+    return json.dumps(_masked(value), indent=2).replace("##[", "#\\u0023[") + "\n"
 
 
-def _masked(value: Any) -> Any:
+def _masked(value: Any, key: str = "") -> Any:
+    """Text from a file can reach any field."""
     if isinstance(value, dict):
-        return {_masked(key): _masked(item) for key, item in value.items()}
+        return {_masked(name): _masked(item, name) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_masked, value))
-    return mask_tokens(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return mask_tokens(value) if key in _IDENTIFIERS else mask_shapes(value)
+    return value
 
 
 def _fields(finding: Finding) -> dict[str, Any]:

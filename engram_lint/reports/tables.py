@@ -26,7 +26,7 @@ class Row(NamedTuple):
 
 def clean(text: str) -> str:
     """A user's text, fit to start a line."""
-    return printable(secrets.mask_tokens(" ".join(text.split()))).replace("::", ":\\x3a")
+    return printable(secrets.mask_shapes(" ".join(text.split()))).replace("::", ":\\x3a")
 
 
 def where(place: View | None, inside: str = "") -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engram_lint.text import secrets
+from engram_lint.text import secret_places, secrets
 
 _LONG_VALUE = r"[\w.+~-][\w.+/~-]{19,}"
 # The words right before a value that call it a secret: a name, an option, a scheme, or the user in a URL.
@@ -19,9 +19,10 @@ def credentials_in_command(text: str) -> Iterator[tuple[str, str]]:
         before = text[max(match.start() - 100, 0) : match.start()]
         if not _looks_random(match[0]) or not re.search(_CALLED_SECRET, before):
             continue
-        # Only what every output hides may be reported.
-        is_hidden = match[0] not in secrets.mask(before + text[match.start() : match.end() + 100])
-        if is_hidden and not any(token in match[0] for _, token in known):
+        # Looking random is reason enough to hide a word, but not to report it.
+        places = secret_places.in_any_text(before + text[match.start() : match.end() + 100])
+        is_in_place = any(place.start < len(before) + len(match[0]) and place.stop > len(before) for place in places)
+        if is_in_place and not any(token in match[0] for _, token in known):
             yield "what looks like a secret", match[0]
 
 

@@ -1,10 +1,13 @@
 """Finds the places where a secret may sit, whatever it looks like. The text need not parse."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from engram_lint.text import lazy
+from engram_lint.text.randomness import pins_a_version
 
 # Below these keys of a configuration file, any literal may be a credential.
 SENSITIVE_KEYS = frozenset(
@@ -50,6 +53,15 @@ _IN_ANY_TEXT = [
     _form(_NAME_CUES, rf"""(?m){_SECRET_NAME}:[ ]+([^\s"'\[{{|>]++)(?<![.,])[ ]*\r?$"""),
     # --token x, "--token", "x"
     _form(_NAME_CUES, rf"""--[\w-]{{0,30}}{_SECRET_NAME}(?:["'],\s{{0,9}}["']|[ ])(?!-)({_WORD})"""),
+    # aws configure set aws_secret_access_key x, gh secret set NAME --body x
+    _form("set", rf"""\bset[ ](?:-\S++[ ])?[^\s"']{{0,99}}?{_SECRET_NAME}\\?["']?[ ](?![-<>*])({_WORD})"""),
+    _form("secret", rf"""\bsecrets?[ ](?:set|create){_SAME_COMMAND}(?:-b|--body|--value)[ =]({_WORD})"""),
+    # curl -b "session=x"
+    _form(
+        "curl",
+        r"""\bcurl\b[^\n;|&]{0,200}?[\s:]-b[ ]?\\?["']?[\w.-]++="""
+        r"""([^\s"'\\]++(?:(?<=;)[ ][^\s"'\\]++)*)""",
+    ),
     # DB=s3cr3tvalue before a command
     _form("=", r"""\b[A-Z][A-Z0-9_]{0,60}=\\?["']?(?=[\w+=!@#%^-]{0,99}\d)([\w+=!@#%^-]{7,}+)(?![/.:])"""),
     # Authorization: token x
@@ -60,7 +72,9 @@ _IN_ANY_TEXT = [
         "-h", rf"""(?:-H|--header)[ =]?\\?["'](?!(?i:content-|accept|user-agent))[\w-]++:[ ]?+{_SCHEME}?+([^"'\\\n]+)"""
     ),
     # curl -u me:x, curl -u x:
-    _form(":", rf"""(?:\s-[a-zA-Z]{{0,5}}u|--(?:proxy-)?user)[ =]?\\?["']?[^\s/:"']{{0,99}}:(?!\d+\b|//)({_WORD})"""),
+    _form(
+        ":", rf"""(?:[\s:]-[a-zA-Z]{{0,5}}u|--(?:proxy-)?user)[ =]?\\?["']?[^\s/:"']{{0,99}}:(?!\d+\b|//)({_WORD})"""
+    ),
     _form("curl", r"""\bcurl\b[^\n;|&]{0,200}?\s(?:-u|--user)[ ]\\?["']?([^\s/:"']++):(?![^\s"'\\)])"""),
     # The short options that take a password. For most programs, -p is a port or a path.
     _form(
@@ -80,18 +94,29 @@ _IN_ANY_TEXT = [
     # echo x | sudo -S, echo x | docker login --password-stdin
     _form("echo", rf"""\becho[ ]({_WORD})\\?["']?[ ]?\|[^\n;|&]{{0,200}}?(?:sudo[ ]-S|-stdin|--with-token)"""),
     # https://me:x@host and https://x@host
-    _form("://", r"""://[^\s/:@"']{0,99}:([^\s/"']{1,200})@"""),
+    # A password may hold / and @, so it ends at the first @ before a dotted name, or else at the last.
+    _form(
+        "://",
+        r"""://[^\s/:"']{0,99}:(?!(?:\d{2,5}|\*)/)"""
+        r"""([^\s"']{1,200}?(?=@[\w-]++(?:\.[\w-]++)++(?![^\s/"']*@))|[^\s"']{1,200})@""",
+    ),
     _form("://", r"""(?:https?|wss?)://([^\s/:@"']{1,200})(?::|:x-oauth-basic)?@"""),
 ]
 _URL = lazy.pattern(r"""(?:https?|wss?)://[^\s/?"'\\]++([^\s"'\\]++)""")
-# Each value of a query, and a part of the path that looks random, as a webhook's does.
+# Each value of a query but a switch or a list of words, and a part of the path that looks random, as a webhook's does.
 _IN_A_URL = (
-    lazy.pattern(r"[?&#][\w.%\[\]-]{1,60}=([^&#]+)"),
+    lazy.pattern(r"[?&#][\w.%\[\]-]{1,60}=(?!(?:true|false|[a-z_-]++(?:(?:,|%2C)[a-z_-]++)++)(?:[&#)]|$))([^&#]+)"),
     lazy.pattern(r"/(?=[\w=:-]{0,99}\d)(?=[\w=:-]{0,99}(?:[A-Za-z0-9]{16}|-[0-9a-f]{12}))([\w=:-]{20,}+)(?!\.)"),
 )
 # A value that a command computes, and what closes a permission rule, as in Bash(mysql -px:*).
 _COMPUTED = lazy.pattern(r"""\\?["']?(?:\$\(|`)""")
 _RULE_END = lazy.pattern(r"(?::?\*)?\)[,\]]?$")
+# How a shell writes ' within '...'.
+_REQUOTED = lazy.pattern(r"""'\\?"'\\?"'|'\\{1,2}'{2}""")
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_STRINGS = lazy.pattern(_STRING)
+# ["curl", "-u", "me:x"], also with alternatives in a list of their own
+_WORD_LIST = lazy.pattern(rf"""\[\s*+["'][\w./-]++["'](?:[\s\]]*+,[\s\[]*+(?:{_STRING}))++""")
 
 _CONFIG_TOKEN = lazy.pattern(
     r"""(?P<word>"{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s"'\[\]{},:=]++)"""
@@ -109,6 +134,41 @@ _FLOW_TOKEN = lazy.pattern(
 
 def in_any_text(text: str) -> Iterator[slice]:
     """In commands, permission rules, URLs and prose."""
+    yield from _in_quoted_line(text)
+    for listed in _WORD_LIST.finditer(text):
+        strings = list(_STRINGS.finditer(text, *listed.span()))
+        for index, place in in_words([string[0][1:-1] for string in strings]):
+            start = strings[index].start() + 1
+            yield slice(start + place.start, start + place.stop)
+
+
+def in_words(words: Sequence[str]) -> Iterator[tuple[int, slice]]:
+    """In a program and its arguments: the index of a word, and the place in it."""
+    written = list(map(_as_one_word, words))
+    starts = [0, *accumulate(len(word) + 1 for word in written)]
+    for place in _in_line(" ".join(written)):
+        index = bisect_right(starts, place.start) - 1
+        start = starts[index] + (len(written[index]) > len(words[index]))
+        yield index, slice(max(place.start - start, 0), place.stop - start)
+
+
+def _as_one_word(word: str) -> str:
+    """With each character where it was, but for a quote at each end, and with none that would end the word."""
+    if re.search(r"\s", word):
+        return "'" + word.replace("'", '"') + "'"
+    return word if "://" in word else re.sub(r"[&;|]", "_", word)
+
+
+def _in_quoted_line(text: str) -> Iterator[slice]:
+    """A command that is quoted within another has its own quotes spelled out. It is read as it was before that."""
+    parts = _REQUOTED.split(text)
+    quotes = [end - 1 for end in accumulate(len(part) + 1 for part in parts[:-1])]
+    shifts = [0, *accumulate(len(spelling) - 1 for spelling in _REQUOTED.findall(text))]
+    for place in _in_line("'".join(parts)):
+        yield slice(*(offset + shifts[bisect_right(quotes, offset - 1)] for offset in (place.start, place.stop)))
+
+
+def _in_line(text: str) -> Iterator[slice]:
     lowered = text.lower()
     for form in _IN_ANY_TEXT:
         if any(cue in lowered for cue in form.cues):
@@ -117,7 +177,7 @@ def in_any_text(text: str) -> Iterator[slice]:
     for url in _URL.finditer(text):
         for pattern in _IN_A_URL:
             for match in pattern.finditer(text, *url.span(1)):
-                yield from _literal_part(match)
+                yield from (place for place in _literal_part(match) if not pins_a_version(text, place))
 
 
 def _literal_part(match: re.Match[str]) -> Iterator[slice]:

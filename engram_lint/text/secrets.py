@@ -1,33 +1,37 @@
 """Hides secrets, so that they are never printed. Masking keeps the length of a text, so that columns stay right.
 
-A value is hidden because of where it sits (secret_places.py) or because of its shape (tokens.py).
+A value is hidden because of where it sits (secret_places.py), because it has the shape of a known token (tokens.py),
+or because it looks random (randomness.py).
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from engram_lint.text import lazy, secret_places
+from engram_lint.text.randomness import pins_a_version, random_words
 from engram_lint.text.secret_places import SENSITIVE_KEYS
-from engram_lint.text.tokens import credentials_in, has_token, mask_tokens
+from engram_lint.text.tokens import credentials_in, mask_tokens
 
 __all__ = [
     "SENSITIVE_KEYS",
     "credentials_in",
-    "has_token",
     "is_sensitive",
     "mask",
-    "mask_arguments",
     "mask_file",
     "mask_repeats",
+    "mask_shapes",
     "mask_tokens",
     "mask_value",
+    "mask_words",
 ]
 
 # Group 1 stays: quotes, line ends, and a variable's name, which is no secret and is often what a finding is about.
 _KEPT_OR_HIDDEN = lazy.pattern(r"""(\$\{[\w:]+\}?|\$[A-Z_][A-Z0-9_]*\b|(?<![^\s"'])\$[a-z_][\w:]*|\\?["']|[\r\n])|.""")
-# An option, a subcommand, a small number, a path, a script's name, or a script for a shell.
-_TELLING_ARGUMENT = lazy.pattern(r"(?s)-.*|[a-z_:-]*|\d{1,5}|[\w.-]+\.[a-z]{1,4}|[\w.${}~@:-]*[/\\][^+=]*|.*\s.*")
+# An argument that is no option, number, path, version or dashed name: letters with digits or signs, or very many.
+_OPAQUE_ARGUMENT = lazy.pattern(r"(?!v\d)(?=.*[A-Za-z])(?=.*[\d!#%^&])[A-Za-z\d!#%^&]{6,}|[A-Za-z][a-z]{19,}")
+# After one of these, and any options, comes the name of a program, a package or an image, in lower case.
+_LAUNCHERS = frozenset("npx bunx pnpx uvx pipx dnx run exec dlx x install add env sudo -m --from --with /c".split())
 # Anything shorter could well be one of a message's own words.
 _SHORTEST_REPEAT = 6
 
@@ -46,15 +50,28 @@ def mask_value(value: str) -> str:
 @lru_cache(maxsize=32)
 def mask(text: str) -> str:
     """Hide all that may be a secret in a command, a permission rule, a URL or prose."""
-    return _masked_at(mask_tokens(text), secret_places.in_any_text(text))
+    return _masked_at(mask_shapes(text), secret_places.in_any_text(text))
 
 
-def mask_arguments(command_line: str, arguments: Iterable[str]) -> str:
-    """As `mask`, for a command whose arguments were given as a list. An opaque one among them is hidden too."""
-    shown = mask(command_line)
-    for argument in arguments:
-        if not _TELLING_ARGUMENT.fullmatch(argument):
-            shown = shown.replace(f" {argument}", f" {mask_value(argument)}")
+@lru_cache(maxsize=256)
+def mask_shapes(text: str) -> str:
+    """Hide known tokens and random words. This needs no context, so it suits our own sentences too."""
+    return _masked_at(mask_tokens(text), random_words(text))
+
+
+def mask_words(words: Sequence[str]) -> list[str]:
+    """As `mask`, for a program and its arguments, before they are joined or quoted. An opaque one is hidden too."""
+    shown = list(map(mask, words))
+    for index, place in secret_places.in_words(words):
+        shown[index] = _masked_at(shown[index], [place])
+    names_code = True
+    for index, word in enumerate(words):
+        is_pin = index > 0 and pins_a_version(f"{words[index - 1]} {word}", slice(len(words[index - 1]) + 1, None))
+        if is_pin:
+            shown[index] = word
+        elif not (index == 0 or (names_code and word.islower())) and _OPAQUE_ARGUMENT.fullmatch(word):
+            shown[index] = "*" * len(word)
+        names_code = word in _LAUNCHERS or (names_code and word.startswith("-"))
     return shown
 
 
@@ -72,7 +89,7 @@ def mask_repeats(message: str, origin: str) -> str:
         if len(secret) >= _SHORTEST_REPEAT and secret in message:
             hidden = mask_value(secret).replace("\\", "\\\\")
             message = re.sub(rf"{re.escape(secret)}(?!\w)", hidden, message)
-    return mask_tokens(message)
+    return mask_shapes(message)
 
 
 def _masked_at(text: str, places: Iterable[slice]) -> str:

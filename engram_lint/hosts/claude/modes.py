@@ -6,6 +6,7 @@ from engram_lint.model import Scope
 from engram_lint.model.permissions import Mode
 from engram_lint.model.setup import SettingsFile
 from engram_lint.syntax.document import Node
+from engram_lint.text import lazy, secrets
 
 # With no defaultMode the terminal starts in auto mode, so every other mode that a project may set is narrower.
 _OPENNESS = {
@@ -49,6 +50,12 @@ _COMMANDS = (
     ("awsCredentialExport",),
     ("otelHeadersHelper",),
 )
+# What these print is a credential.
+_CREDENTIAL_HELPERS = ("apiKeyHelper", "awsCredentialExport", "otelHeadersHelper")
+# What echo or printf is given, up to any command that computes it; or the key itself, in place of a command.
+_PRINTED = lazy.pattern(
+    r"""(?:(?<=\becho )|(?<=\bprintf ))(?:'[^']*'|"(?:[^"`$\\]|\\.|\$(?!\())*"|[^;|&<>`$"']|\$(?!\())*(?<! )|^\w{8,}$"""
+)
 
 
 def permission_mode(node: Node, scope: Scope) -> Mode:
@@ -86,10 +93,15 @@ def _minor_modes(root: Node, scope: Scope) -> Iterator[Mode]:
             yield Mode(".".join(path), str(unusual).lower(), openness, scope, switch, is_minor=True)
     for path in _COMMANDS:
         if (command := root.get(*path)) and command.text:
-            # A helper may well be `echo KEY`, so only its program is shown.
-            program, _, arguments = command.text.strip().partition(" ")
-            value = f"runs {program} ..." if arguments else f"runs {program}"
+            value = f"runs {_shown_command(path[0], command.text.strip())}"
             yield Mode(path[0], value, 1, scope, command, unchecked=command.text, is_minor=True)
     for plugin in root.members("enabledPlugins"):
         value = "on" if plugin.value else "off"
         yield Mode(f"plugin {plugin.key}", value, int(bool(plugin.value)), scope, plugin, is_minor=True)
+
+
+def _shown_command(setting: str, command: str) -> str:
+    shown = secrets.mask(command)
+    if setting in _CREDENTIAL_HELPERS:
+        return _PRINTED.sub(lambda printed: secrets.mask_value(printed[0]), shown)
+    return shown

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engram_lint.repository import Source, Span
 from engram_lint.syntax.document import Edit, Fix, Obstacle, Place, Problem
 from engram_lint.syntax.starlark import UNKNOWN, Argument, Call, read_starlark
+from engram_lint.text import secrets
 from engram_lint.text.wording import did_you_mean, listed, near_miss, quote
 
 DECISIONS = ("allow", "prompt", "forbidden")
@@ -229,7 +230,7 @@ def _failed_example(rule: PrefixRule, name: str, words: list[str], span: Span, c
     if program != words[0] and program in content.executables:
         return None
     is_covered = rule.covers(words) or rule.covers([program, *words[1:]])
-    shown = quote(shlex.join(words))
+    shown = quote(shlex.join(secrets.mask_words(words)))
     if name == "match" and not is_covered:
         advice = "A pattern compares leading words exactly: correct it, or the example"
         return CallError(span, f"the pattern does not match its example {shown}", advice)

@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-import shlex
 
 from engram_lint.hosts.codex.decisions import commands
 from engram_lint.hosts.codex.decisions.session import Session, start
@@ -53,6 +52,6 @@ def _advise_run(session: Session, command: str, wanted: Answer) -> str:
     words = parts[-1]
     if wanted is Answer.ALLOWED:
         words = next((each for each in parts if commands.forces_removal(each)), words)
-    pattern = json.dumps(shlex.split(secrets.mask(shlex.join(words))), ensure_ascii=False)
+    pattern = json.dumps(secrets.mask_words(words), ensure_ascii=False)
     decision = _DECISION_FOR_ANSWER[wanted]
     return f'Add prefix_rule(pattern = {pattern}, decision = "{decision}") to .codex/rules/default.rules'

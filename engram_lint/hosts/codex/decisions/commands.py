@@ -85,7 +85,7 @@ def _by_rules(session: Session, words: list[str]) -> Decision | None:
 def _by_each_rule(session: Session, words: list[str]) -> Iterator[Decision]:
     for source, rule in matching(session, words):
         place = Place(source, rule.span)
-        reason = f"{rule.decision} rule for {secrets.mask(shlex.join(words[: len(rule.pattern)]))}"
+        reason = f"{rule.decision} rule for {shlex.join(secrets.mask_words(words[: len(rule.pattern)]))}"
         if not rule.is_known:
             # A computed allow changes nothing for a command that would start anyway.
             if rule.decision != "allow" or forces_removal(words):
