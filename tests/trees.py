@@ -108,3 +108,17 @@ def run(root, *arguments, environment=None, **options):
     variables = os.environ | {"PYTHONPATH": str(PROJECT)} | (environment or {})
     options = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | options
     return subprocess.run([*COMMAND, *arguments], cwd=root, env=variables, check=False, **options)
+
+
+def said_by_copilot(root):
+    return [f"{f.severity} {f.rule}" for f in lint(root, notes=True) if f.host == "copilot"]
+
+
+def said_of_cursor(root):
+    findings = lint(root, notes=True)
+    return [f"{finding.severity} {finding.rule}" for finding in findings if "Cursor" in finding.message]
+
+
+def graded(root):
+    """Each finding's rule and severity, without the notes on the specification."""
+    return [(f.rule, f.severity) for f in lint(root, notes=True) if f.rule != "agent-skills-spec"]

@@ -42,3 +42,24 @@ def mcp_json(name="notes", **server):
 def events(event="PreToolUse", matcher=None, **handler):
     group = {"hooks": [{"type": "command", "command": "true"} | handler]}
     return {event: [group if matcher is None else {"matcher": matcher} | group]}
+
+
+NOTES_SERVER = {"mcpServers": {"notes": {"command": "notes-mcp"}}}
+
+
+def node_server(file=".mcp.json", **fields):
+    return {file: Json({"mcpServers": {"notes": {"command": "node"} | fields}})}
+
+
+def named_prompt(name, body="Do it.", fields=""):
+    return f"---\nname: {name}\ndescription: Does {name}.\n{fields}---\n{body}\n"
+
+
+AUDIT_SKILL = "---\nname: audit\ndescription: Audit.\n---\nList each licence.\n"
+BROKEN_YAML = "description: Use when: asked\n  by someone"
+DEVIN_IN_USE = {".devin/config.json": "{}"}
+CLAUDE_PLUGIN = {".claude-plugin/plugin.json": Json({"name": "legal"})}
+
+
+def fenced(language, code):
+    return f"```{language}\n{code}\n```"

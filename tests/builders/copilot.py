@@ -21,3 +21,12 @@ def hook(event="preToolUse", **handler):
 
 def server(**fields):
     return {".github/mcp.json": Json({"mcpServers": {"notes": fields}})}
+
+
+MAIN = {".github/copilot-instructions.md": "Be brief.\n"}
+BAD_YAML = "description: Use when: asked"
+SETTINGS = ".github/copilot/settings.json"
+
+
+def handoff(entry):
+    return agent(f"handoffs:\n  - {entry}", "planner")

@@ -1,6 +1,6 @@
 """Builds Cursor's files."""
 
-from tests.builders import Json, markdown
+from tests.builders import Json, Script, events, markdown
 
 
 def cursor_rule(fields="alwaysApply: true", name="money.mdc"):
@@ -21,3 +21,16 @@ def cursor_cli(allow=(), deny=(), **others):
 
 def cursor_plugin(**fields):
     return {".cursor-plugin/plugin.json": Json({"name": "tidy"} | fields)}
+
+
+IN_USE = cursor_rule()
+
+
+def claude_hooks(event="Stop", matcher=None, **handler):
+    return {".claude/settings.json": Json({"hooks": events(event, matcher, **handler)})}
+
+
+def own_guard(field, value, last_line="", **handler):
+    test = f'if [ "$(jq -r {field})" = "{value}" ]; then echo Blocked >&2; exit 2; fi'
+    script = Script(f"#!/bin/sh\n{test}\n{last_line}\nexit 0\n")
+    return {"guard.sh": script} | cursor_hook("preToolUse", command="./guard.sh", **handler)

@@ -35,3 +35,12 @@ def extension(**keys):
 
 
 LISTS_POLICIES = settings(policyPaths=[".gemini/policies", "~/.gemini/policies"])
+
+
+SHARED_PLUGIN = extension() | {".claude-plugin/plugin.json": Json({"name": "house-rules"})}
+NOTES_SERVERS = {"notes": {"command": "notes-mcp"}}
+SETTINGS = ".gemini/settings.json"
+
+
+def rule_file(text):
+    return LISTS_POLICIES | {".gemini/policies/rules.toml": text}

@@ -29,8 +29,9 @@ def _cases_in(path):
 
 
 _FOLDER = Path(__file__).parent
-CASES_BY_FILE = {path.stem: _cases_in(path) for path in sorted(_FOLDER.rglob("*.toml"))}
-ALL_CASES = [case for cases in CASES_BY_FILE.values() for case in cases]
+CASES_BY_FILE = {path.stem: _cases_in(path) for path in sorted(_FOLDER.glob("*.toml"))}
 # Those with evidence of their own, which the host tests replay too.
-CASES = [case for path in sorted(_FOLDER.glob("*.toml")) for case in CASES_BY_FILE[path.stem]]
+CASES = [case for cases in CASES_BY_FILE.values() for case in cases]
+CASES_BY_FILE |= {f"more-{path.stem}": _cases_in(path) for path in sorted(_FOLDER.glob("more/*.toml"))}
+ALL_CASES = [case for cases in CASES_BY_FILE.values() for case in cases]
 FAULTS = [case for case in ALL_CASES if case.places]

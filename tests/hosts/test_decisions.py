@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.decisions import Model
-from tests.rules_file_samples import INVALID, VALID
+from tests.rules.rules_file_samples import INVALID, VALID
 
 from . import codex, generated_permissions, verdicts
 

@@ -9,7 +9,7 @@ import pytest
 
 from engram_lint.hosts import HOSTS
 from engram_lint.model.facts import Moment
-from tests.guard_forms import BLOCK, FORMS, HOOKS, ROOTS, echo, script
+from tests.guards.forms import BLOCK, FORMS, HOOKS, ROOTS, echo, script
 from tests.trees import lint, rules, snapshot
 
 from . import claude, codex, copilot, gemini

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hook_advice import ADVICE
+from tests.rules.hook_advice import ADVICE
 from tests.trees import checkout
 
 from . import claude, codex

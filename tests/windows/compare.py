@@ -1,6 +1,7 @@
 """Each case tree gives the same findings, diff and inspection on Windows. Start it with tests/windows/run.
 
-There is no git for Windows here, so both sides read the disk alone. tests/test_checkouts.py covers what git adds.
+There is no git for Windows here, so both sides read the disk alone.
+tests/engine/test_checkouts.py covers what git adds.
 """
 
 import json
