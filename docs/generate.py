@@ -1,7 +1,12 @@
-"""Writes the rule reference. A test fails while it is out of date."""
+"""Writes a page for each rule, and their index. A test fails while one is out of date."""
 
 from pathlib import Path
 
 from engram_lint.reports.rule_docs import reference
 
-Path(__file__).with_name("rules.md").write_text(reference(), "utf-8", newline="\n")
+folder = Path(__file__).with_name("rules")
+folder.mkdir(exist_ok=True)
+for page in folder.glob("*.md"):
+    page.unlink()
+for name, text in reference().items():
+    (folder / name).write_text(text, "utf-8", newline="\n")

@@ -86,33 +86,33 @@ def _escaped(text: str) -> str:
     return re.sub(r"[\\`*_<\[$~]", r"\\\g<0>", text)
 
 
-def as_markdown(rule: Rule, *, with_examples: bool = False) -> str:
+def as_markdown(rule: Rule) -> str:
     paragraphs = [f"**{rule.severity.title()}.** {_escaped(rule.summary)}", *map(_escaped, _paragraphs(rule))]
     parts = [textwrap.fill(paragraph, 120, break_on_hyphens=False) for paragraph in paragraphs]
     parts.append(textwrap.fill(f"Evidence: {evidence(rule)}.", 120))
-    if with_examples:
-        parts += map(_folded, examples_of(rule.id))
     return "\n\n".join(parts) + "\n"
 
 
-def _folded(example: Example) -> str:
-    parts = [f"<details><summary>Example: {_title(example)}</summary>"]
+def _section(example: Example) -> str:
+    parts = [f"## {_escaped(_title(example))}"]
     for title, files in _sides(example):
         listing = "".join(f"==> {caption}\n{text}".rstrip("\n") + "\n" for caption, text in files)
-        parts += [f"{title.partition(' ')[0]}:", f"```text\n{listing}```"]
-    return "\n\n".join([*parts, "</details>"])
+        parts += [f"{title.partition(' ')[0]}:", f"````text\n{listing}````"]
+    return "\n\n".join(parts) + "\n"
 
 
-def reference() -> str:
-    """The whole of docs/rules.md."""
-    parts = [
+def reference() -> dict[str, str]:
+    """The pages of docs/rules/, by file name."""
+    pages = {}
+    contents = [
         "# Rules\n\n"
-        "Generated from the rules by `python docs/generate.py`. A rule's severity is that of its usual finding; the\n"
-        "text says where one has another. [Evidence](evidence.md) explains the marks.\n",
-        "| Subject | Rules |\n|---|---|\n"
-        + "".join(f"| {s.title} | {', '.join(f'[{rule.id}](#{rule.id})' for rule in s.rules)} |\n" for s in SUBJECTS),
+        "Generated from the rules by `python docs/generate.py`. A rule's severity is that of its usual finding; its\n"
+        "page says where one has another. [Evidence](../evidence.md) explains the marks."
     ]
     for subject in SUBJECTS:
-        parts.append(f"## {subject.title}\n")
-        parts += [f"### {rule.id}\n\n{as_markdown(rule, with_examples=True)}" for rule in subject.rules]
-    return "\n".join(parts)
+        contents.append(f"\n## {subject.title}\n\n| Rule | Severity | Fault |\n|---|---|---|")
+        for rule in subject.rules:
+            contents.append(f"| [{rule.id}]({rule.id}.md) | {rule.severity} | {_escaped(rule.summary)} |")
+            parts = [f"# {rule.id}\n", as_markdown(rule), *map(_section, examples_of(rule.id))]
+            pages[f"{rule.id}.md"] = "\n".join([*parts, "[All rules](README.md)\n"])
+    return pages | {"README.md": "\n".join(contents) + "\n"}

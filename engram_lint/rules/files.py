@@ -126,7 +126,7 @@ def _reads_on(value: str, comment: str) -> bool:
 subject.recorded(
     RuleId.FILE_NOT_READ,
     "warning",
-    """A skill, subagent, hook, server or instruction file lies where its host does not look.
+    """A file that is meant for a host lies where it does not look, or has a name that it passes over.
 
     No host says so. Claude Code finds a skill exactly one folder below .claude/skills; Codex looks six folders deep but
     skips hidden folders and a SKILL.md that is itself a link. Names are case-sensitive on Linux. Hook and MCP files
@@ -145,7 +145,7 @@ subject.recorded(
 subject.recorded(
     RuleId.MISSING_FILE,
     "warning",
-    """A setting or a plugin manifest names a file that does not exist.
+    """A setting, a plugin's manifest or a command's prompt names a file that does not exist.
 
     Paths in .codex/config.toml start at .codex/, not at the root. A missing model_instructions_file stops Codex from
     starting, and a missing config_file drops that agent. A plugin loads without the missing component.
@@ -154,9 +154,10 @@ subject.recorded(
 subject.recorded(
     RuleId.FILE_TOO_LARGE,
     "error",
-    """The file is larger than Claude Code will load.
+    """The file is larger than its host will load.
 
-    It skips a SKILL.md over 1,000,000 bytes, a command or subagent from about 1,100,000, and a CLAUDE.md over 4 MiB.
+    Claude Code skips a SKILL.md over 1,000,000 bytes, a command or subagent from about 1,100,000, and a CLAUDE.md over
+    4 MiB. Copilot documents 30,000 characters for an agent's prompt; a longer one is a note.
     """,
 )
 subject.recorded(

@@ -173,7 +173,7 @@ def _always_starts_in_root(setup: Setup, hook: Hook) -> bool:
 
 @subject.rule(RuleId.HOOK_SCRIPT_NOT_RUNNABLE, "error")
 def script_not_runnable(setup: Setup) -> Iterator[Defect]:
-    """A script that is run directly has no execute bit, or a first line that ends in CRLF.
+    """A hook's script cannot run: its execute bit, its first line or its arguments are wrong for the host.
 
     The hook fails with exit code 126 or 127, and the tool call goes ahead. A script that is passed to an interpreter
     needs neither. With Claude Code's args no shell is involved, so command must be the program alone.
@@ -223,7 +223,7 @@ subject.recorded(
 subject.recorded(
     RuleId.HOOK_OUTPUT_REJECTED,
     "error",
-    """A hook provably prints something that its host does not accept for its event.
+    """A hook provably gives an answer that its host does not accept for its event.
 
     In Codex, on SessionStart, JSON must be {"hookSpecificOutput": {"hookEventName": ..., "additionalContext": ...}},
     and text that starts with a bracket is taken for JSON. On Stop, plain text fails the hook, and on PreToolUse the

@@ -140,7 +140,7 @@ def _shell_syntax_without_shell(setup: Setup, hook: Hook, node: Node) -> Iterato
 
 
 def root_unquoted(setup: Setup) -> Iterator[Defect]:
-    """A hook's command uses the root of the project or plugin without quotes.
+    """A hook's command quotes the root of the project or plugin wrongly, or not at all.
 
     Wherever that path holds a space, as under "My Projects" or in many Windows home folders, the shell splits it and
     the hook fails; a guard then lets everything through. It is a warning before a tool call, in a script that blocks a

@@ -61,7 +61,7 @@ def _is_only_the_end_of_a_block(source: Source, limit: int) -> bool:
 
 @subject.rule(RuleId.AGENTS_MD_HIDDEN, "warning")
 def hidden(setup: Setup) -> Iterator[Defect]:
-    """Another file keeps the host from reading AGENTS.md.
+    """Another file or a setting keeps the host from reading AGENTS.md.
 
     Codex reads AGENTS.override.md in its place, even a blank one. Claude Code falls back on AGENTS.md only where there
     is no CLAUDE.md; a Markdown link or a mention does not load it, only @AGENTS.md or a symbolic link does. Two files
@@ -198,7 +198,9 @@ def import_not_loaded(setup: Setup) -> Iterator[Defect]:
 subject.recorded(
     RuleId.RULE_NEVER_LOADS,
     "warning",
-    """A file in .devin/rules never loads by itself.
+    """A rule file never loads by itself, or not for the files that it names.
+
+    A pattern may be one that the host cannot match, or stand under a key that it does not read.
 
     Without a trigger, Devin selects a rule by its globs, else by its description; with neither it waits to be asked. A
     glob that starts with a folder is a note: it never matched in published runs, though older documentation shows one.

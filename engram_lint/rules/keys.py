@@ -58,7 +58,7 @@ subject.recorded(
 subject.recorded(
     RuleId.RESTRICTION_IGNORED,
     "error",
-    """A key that is meant to confine a skill or a subagent is one that this host ignores.
+    """A key that is meant to confine the agent, a skill or a subagent is one that this host ignores.
 
     The hosts' words differ: Devin has permissions on a skill and allowed-tools on a subagent; Claude Code has
     disallowed-tools on a skill and tools on a subagent; Codex hides a skill only through agents/openai.yaml, and parses

@@ -127,7 +127,7 @@ def path_on_one_machine(setup: Setup) -> Iterator[Defect]:
 
 @subject.rule(RuleId.MCP_UNKNOWN_SERVER, "warning", own_files_only=True)
 def unknown_server(setup: Setup) -> Iterator[Defect]:
-    """An mcp__server__tool name misspells a server that the repository declares.
+    """A tool's name or a list of servers misspells a server that the repository declares.
 
     The rule, list entry or matcher then applies to no tool. A plugin's tools are called
     mcp__plugin_<plugin>_<server>__... in Claude Code. A name that is close to no declared server may be one of the

@@ -50,7 +50,7 @@ subject.recorded(
 subject.recorded(
     RuleId.SKILL_NAME_UNUSABLE,
     "warning",
-    """The skill loads under a name that a user cannot type.
+    """A skill has a name that a user cannot type, or that keeps it from loading.
 
     In Codex a typed $name fails if the name holds a space, a dot or an accent. Claude Code leaves a skill whose folder
     has a space in its name out of the user's commands. In Devin a built-in command, such as /handoff, takes the name.
@@ -60,7 +60,7 @@ subject.recorded(
 
 @subject.rule(RuleId.DUPLICATE_NAME, "warning")
 def duplicate_name(setup: Setup) -> Iterator[Defect]:
-    """Two skills, or two subagents, have one name.
+    """Two skills, commands, subagents or plugins have one name, or one takes a built-in name.
 
     Codex lists both skills and loads neither when the name is typed, and drops a repeated agent. Claude Code keeps one
     of two subagents, and prefers a skill to a command, except in a plugin. Devin loads every copy of a skill under a
@@ -102,7 +102,7 @@ def _only_forwards(loser: Skill | Subagent) -> bool:
 
 @subject.rule(RuleId.SKILL_DESCRIPTION_TOO_LONG, "warning")
 def description_too_long(setup: Setup) -> Iterator[Defect]:
-    """The end of a description never reaches the model.
+    """A description is over the host's limit, so its end or the whole skill is lost.
 
     Claude Code cuts description and when_to_use together at 1,536 characters. Codex cuts a description at 1,024. It
     lists no descriptions by default, so there this is a note unless the project turns them on.

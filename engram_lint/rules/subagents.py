@@ -17,7 +17,7 @@ subject = Subject("Subagents")
 
 @subject.rule(RuleId.UNKNOWN_AGENT_PROFILE, "warning", own_files_only=True)
 def unknown_subagent(setup: Setup) -> Iterator[Defect]:
-    """A skill's agent field names no built-in or custom subagent.
+    """A skill, a prompt or a handoff names an agent that is neither built in nor defined.
 
     Claude Code then runs the skill under general-purpose, with write and shell tools; it compares the field with each
     subagent's name, never with file names, and a plugin's own agents need the plugin's prefix. Devin documents that the

@@ -161,7 +161,7 @@ subject.recorded(
 subject.recorded(
     RuleId.SKILL_COMMAND_NOT_APPROVED,
     "warning",
-    """A skill's prompt runs a command with !`...` that nothing approves.
+    """The prompt of a skill or a command runs a shell command that the host does not let it run.
 
     Claude Code runs these commands when the skill is invoked, even inside a code block, and cannot ask for approval
     then. The invocation aborts before the model is called. Commands that only read need no approval.

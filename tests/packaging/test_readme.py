@@ -30,9 +30,9 @@ def test_the_picture_is_todays_output():
     assert words_in((PROJECT / "docs/demo.svg").read_text("utf-8")) == words_in(picture())
 
 
-@pytest.mark.parametrize("page", [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md")]), ids=lambda p: p.name)
 def test_each_link_in_the_docs_leads_to_a_file(page):
-    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`|\\\[[^\]]*\]", "", page.read_text("utf-8"))
+    prose = re.sub(r"(?s)(```+).*?\1|`[^`\n]*`|\\\[[^\]]*\]", "", page.read_text("utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
 

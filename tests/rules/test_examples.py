@@ -2,6 +2,7 @@
 
 import pytest
 
+from engram_lint.hosts import programs
 from engram_lint.reports import rule_docs
 from engram_lint.rules import RULES
 from engram_lint.rules.evidence import examples_of
@@ -28,4 +29,20 @@ def test_every_rule_is_documented():
 
 
 def test_the_rule_reference_is_up_to_date():
-    assert (PROJECT / "docs/rules.md").read_text("utf-8") == rule_docs.reference()
+    written = {page.name: page.read_text("utf-8") for page in PROJECT.glob("docs/rules/*.md")}
+    assert written == rule_docs.reference(), "run python docs/generate.py"
+
+
+@pytest.mark.parametrize("host", programs(), ids=lambda host: host.id)
+def test_a_summary_names_a_host_only_if_the_rule_is_that_hosts_alone(host):
+    for rule in RULES.values():
+        if host.title in rule.summary or host.folder in rule.summary:
+            shown_for = {example.host for example in examples_of(rule.id)}
+            assert shown_for | hosts_that_record(rule) == {host.id}, rule.summary
+
+
+def hosts_that_record(rule):
+    def code_of(host):
+        return "".join(path.read_text("utf-8") for path in PROJECT.glob(f"engram_lint/hosts/{host.id}/**/*.py"))
+
+    return {host.id for host in programs() if f"RuleId.{rule.id.name}" in code_of(host)}
