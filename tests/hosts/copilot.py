@@ -111,13 +111,13 @@ def listing(tree, kind, user_files=None):
         return json.loads(_launch([kind, "list", "--json"], tree, environment).stdout)
 
 
-def run(tree, calls=(), arguments=(), directory=".", user_files=None, approve=True):
+def run(tree, calls=(), arguments=(), directory=".", user_files=None, approve=True, variables=None):
     """One prompt-mode session in which the model makes each call in turn. Without `approve`, a question is a no."""
     with _offline([tree], list(calls), user_files) as (home, environment, requests):
         options = ["-p", "hello", "--output-format", "json", "--log-dir", home / "logs"]
         if approve:
             options.append("--allow-all-tools")
-        done = _launch([*options, *arguments], tree / directory, environment)
+        done = _launch([*options, *arguments], tree / directory, environment | (variables or {}))
         events = [json.loads(line) for line in done.stdout.splitlines()]
         logs = [path.read_text(errors="replace") for path in home.glob("logs/*")]
         return Session(events, requests, "\n".join([*logs, done.stderr.decode(errors="replace")]))

@@ -111,11 +111,13 @@ def _prepared(pending):
         yield [shutil.which("node"), program, "--model", MODEL], home, environment, requests
 
 
-def run(tree, prompt="hello", calls=(), yolo=True):
+def run(tree, prompt="hello", calls=(), yolo=True, unset=()):
     """One headless session. Each extension in the tree is installed first."""
     with _prepared(list(calls)) as (command, home, environment, requests):
         _accept_subagents(home, tree)
         _install_extensions(home, tree)
+        for name in unset:
+            del environment[name]
         command += ["--prompt", prompt, *(["--yolo"] if yolo else [])]
         done = subprocess.run(
             command,
