@@ -56,7 +56,7 @@ def hook_arguments(hook: Hook) -> list[str | None] | None:
     if hook.command is None or "engram" not in hook.command.text:
         return None
     for command in commands_of(hook):
-        words = [word.literal for word in command.words]
+        words = [word.value for word in command.words]
         if "agent-hook" in words[1:] and "engram" in command.words[words.index("agent-hook") - 1].written:
             return words[words.index("agent-hook") + 1 :]
     return None

@@ -4,11 +4,11 @@ import json
 import re
 from typing import NamedTuple
 
-from engram_lint.analysis.scripts import Target, located_commands, resolve_path
+from engram_lint.analysis.scripts import Target, line_of, located_commands, resolve_path
 from engram_lint.model import Hook, Setup
 from engram_lint.model.facts import MatchedOn
 from engram_lint.repository import Source
-from engram_lint.syntax.shell import Word
+from engram_lint.syntax.command_lines import Feature, Word
 
 _MOST_FILES = 8
 
@@ -23,14 +23,18 @@ class Output(NamedTuple):
 
 def output_of(setup: Setup, hook: Hook) -> Output | None:
     """What the hook prints, if its command only prints files and literals."""
+    line = line_of(hook)
+    if line.features & {Feature.CONTROL, Feature.FOR_LOOP, Feature.GROUP}:
+        return None
+    if any(each.descriptor + each.operator != "2>" for each in line.redirections):
+        return None
     printed = b""
     files: list[Source] = []
     for command, words, folder in located_commands(setup, hook):
         sources = _files_printed(setup, hook, words, folder)
         piece = b"".join(source.data for source in sources) if sources else _literal_printed(words)
-        redirected = any(operator != "2>" for operator, _ in command.redirections)
         files += sources
-        if piece is None or redirected or command.operator not in ("", "&&", ";", "\n") or len(files) > _MOST_FILES:
+        if piece is None or command.operator not in ("", "&&", ";") or len(files) > _MOST_FILES:
             return None
         printed += piece
     text = printed.decode("utf-8", "replace").strip()
@@ -42,7 +46,7 @@ def output_of(setup: Setup, hook: Hook) -> Output | None:
 
 
 def _files_printed(setup: Setup, hook: Hook, words: list[Word], folder: Target | None) -> list[Source]:
-    if words[0].literal != "cat" or len(words) > _MOST_FILES:
+    if words[0].value != "cat" or len(words) > _MOST_FILES:
         return []
     targets = [resolve_path(setup, hook, word, folder) for word in words[1:]]
     sources = [
@@ -52,7 +56,7 @@ def _files_printed(setup: Setup, hook: Hook, words: list[Word], folder: Target |
 
 
 def _literal_printed(words: list[Word]) -> bytes | None:
-    program, literals = words[0].literal, [word.literal for word in words[1:]]
+    program, literals = words[0].value, [word.value for word in words[1:]]
     texts = [text for text in literals if text is not None]
     if not texts or len(texts) < len(literals) or texts[0].startswith("-"):
         return None

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from engram_lint.analysis.scripts import folder_named_by
 from engram_lint.model import Hook, Setup
+from engram_lint.syntax.command_lines import Expansion
 from engram_lint.syntax.document import Fix, Node
 from engram_lint.syntax.edits import set_value
-from engram_lint.syntax.shell import Expansion
 
 # Characters that mean nothing to a shell.
 _PLAIN_PATH = r"[\w./@+=,-]*"

@@ -8,17 +8,19 @@ from typing import Literal, NamedTuple
 
 from engram_lint.model import Hook, Setup
 from engram_lint.model.hook_protocol import EventProtocol, HookProtocol
+from engram_lint.syntax.command_lines import Command, CommandLine, Expansion, Word, parse, unsplit_word
 from engram_lint.syntax.document import Node
-from engram_lint.syntax.shell import Command, Expansion, Word, split_commands, unsplit_word
+from engram_lint.syntax.wrappers import program_at
 from engram_lint.text import lazy
 
+# A hook may hold a whole script, or all the text that it prints.
+_LONGEST_COMMAND = 100_000
 _INTERPRETER = lazy.pattern(r"(?:ba|z|da)?sh|python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|source|\.")
-_PREFIXES = ("exec", "env", "command", "nohup", "time", "xargs", "then", "else", "do", "{", "!")
 _RUNNERS = (("uv", "run"), ("poetry", "run"), ("bun", "run"), ("deno", "run"), ("npx", "tsx"))
 # Options that take no value, so that the next word is still the script.
 _PLAIN_OPTION = lazy.pattern(r"-[uxeEBIOSsAl]+|--(?:script|quiet|no-warnings|no-project|allow-[\w-]+)")
 _SCRIPT_SUFFIX = lazy.pattern(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$")
-_TESTS = ("[", "[[", "test", "if", "which")
+_TESTS = ("[", "[[", "test", "which")
 # NAME=, read NAME, for NAME, and [ -n "$NAME" ]: a command that tests whether a variable is empty does not count on it.
 _SETS_OR_TESTS = lazy.pattern(r'\b(\w+)=|\b(?:read|for)(?: -\w+)* (\w+)|(?:\[|test) -[nz] "?\$\{?(\w+)')
 _POWERSHELL = lazy.pattern(r"(?i)(?:pwsh|powershell)(?:\.exe)?")
@@ -49,29 +51,28 @@ class Script(NamedTuple):
     guarded: bool
 
 
-def commands_of(hook: Hook) -> list[Command]:
+def line_of(hook: Hook) -> CommandLine:
     command = hook.command
     if command is None or hook.uses_powershell:
-        return []
-    if hook.arguments is not None:
-        return [Command([unsplit_word(node.text) for node in (command, *hook.arguments)])]
-    return command.source.derive(("commands", command.text), lambda: split_commands(command.text) or [])
+        return CommandLine("")
+    if hook.arguments is None:
+        return command.source.derive(("line", command.text), lambda: parse(command.text, _LONGEST_COMMAND))
+    words = [unsplit_word(node.text) for node in (command, *hook.arguments)]
+    expansions = [part for word in words for part in word.parts if isinstance(part, Expansion)]
+    return CommandLine(command.text, [Command(words)], expansions=expansions)
+
+
+def commands_of(hook: Hook) -> list[Command]:
+    return line_of(hook).outer_commands
 
 
 def variables_in(hook: Hook) -> Iterator[Expansion]:
     """The variables that the command reads without setting them or giving a fallback."""
-    commands = commands_of(hook)
-    if hook.command is None or not commands:
-        return
-    assigned = {match[match.lastindex or 0] for match in _SETS_OR_TESTS.finditer(hook.command.text)}
-    for command in commands:
-        targets = [target for _, target in command.redirections]
-        for word in command.words + targets:
-            for part in word.parts:
-                if isinstance(part, str) or part.has_fallback:
-                    continue
-                if part.variable and part.variable not in assigned:
-                    yield part
+    line = line_of(hook)
+    assigned = {match[match.lastindex or 0] for match in _SETS_OR_TESTS.finditer(line.text)}
+    for use in line.expansions if line.outer_commands else ():
+        if use.variable and use.variable not in assigned and not use.has_fallback:
+            yield use
 
 
 def resolve_path(setup: Setup, hook: Hook, word: Word, folder: Target | None) -> Target | None:
@@ -120,14 +121,10 @@ def located_commands(setup: Setup, hook: Hook) -> Iterator[tuple[Command, list[W
     if hook.starts_in:
         folder = Target(hook.starts_in, "root")
     for command in commands_of(hook):
-        words = list(command.words)
-        while words and (words[0].literal in _PREFIXES or re.match(r"\w+=", words[0].written)):
-            words.pop(0)
-        if [word.literal for word in words[:2]] == ["if", "cd"]:
-            words.pop(0)
-        if words and words[0].literal in ("cd", "pushd"):
+        words = command.words[program_at([word.written for word in command.words]) :]
+        if words[0].value in ("cd", "pushd"):
             folder = resolve_path(setup, hook, words[1], folder) if len(words) > 1 else None
-        elif words:
+        else:
             yield command, words, folder
 
 
@@ -138,7 +135,7 @@ def scripts_of(setup: Setup, hook: Hook) -> tuple[Script, ...]:
 def _scripts_of(setup: Setup, hook: Hook) -> Iterator[Script]:
     guarded = False
     for command, words, folder in located_commands(setup, hook):
-        guarded |= words[0].literal in _TESTS
+        guarded |= command.is_conditional or words[0].value in _TESTS
         word, interpreter = _script_word(words)
         target = word and resolve_path(setup, hook, word, folder)
         if word and target and (interpreter is None or _SCRIPT_SUFFIX.search(target.path) or "/" in word.written):
@@ -154,14 +151,14 @@ def script_words(setup: Setup, hook: Hook) -> Iterator[Word]:
 
 def _script_word(words: list[Word]) -> tuple[Word | None, str | None]:
     interpreter = None
-    if _POWERSHELL.fullmatch(posixpath.basename(words[0].literal or "")):
+    if _POWERSHELL.fullmatch(posixpath.basename(words[0].value or "")):
         for option, word in itertools.pairwise(words):
             if option.written.lower() in ("-file", "-f"):
                 return word, "pwsh"
-    if (runner := tuple(word.literal for word in words[:2])) in _RUNNERS:
+    if (runner := tuple(word.value for word in words[:2])) in _RUNNERS:
         interpreter, words = runner[0], words[2:]
     for word in words:
-        name = posixpath.basename(word.literal or "")
+        name = posixpath.basename(word.value or "")
         if _INTERPRETER.fullmatch(name):
             interpreter = name
         elif interpreter is None:

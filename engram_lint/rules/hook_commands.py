@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from engram_lint.analysis.machine_paths import is_on_one_machine, same_file_in
@@ -17,6 +18,7 @@ from engram_lint.text.wording import closest, did_you_mean, quote
 
 subject = Subject("Hook commands")
 
+_GOES_ON = "fails to run the hook and goes on"
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 # What each interpreter exits with when it cannot open its script.
 _MISSING_SCRIPT_STATUS = {r"python[\d.]*|sh|dash": 2, r"node|bun|deno|tsx|ts-node|ruby|php": 1}
@@ -38,7 +40,18 @@ def _effect_of_failure(setup: Setup, hook: Hook, status: int, program: str = "th
             return f"takes {program}'s exit code {status} as a refusal, every time"
         if closed and hook.handler.value_at(closed.key) == closed.value:
             return f"takes the failure as a refusal, every time, because of {closed.key}"
-    return "fails to run the hook and goes on"
+    return _GOES_ON
+
+
+def _once_for_each_script(defects: Iterator[tuple[str, Defect]]) -> Iterator[Defect]:
+    """One repair serves all the hooks of a file that run a script. The hook that loses most stands for them."""
+    groups: defaultdict[tuple[str, str], list[Defect]] = defaultdict(list)
+    for script, defect in defects:
+        groups[defect.place.source.path, script].append(defect)
+    for group in groups.values():
+        worst, *others = sorted(group, key=lambda defect: (defect.severity == "note", defect.effect == _GOES_ON))
+        also = dict.fromkeys(Related(other.place, "runs it too") for other in others if other.place != worst.place)
+        yield worst._replace(related=(*worst.related, *also))
 
 
 @subject.rule(RuleId.HOOK_SCRIPT_MISSING, "error")
@@ -50,6 +63,12 @@ def script_missing(setup: Setup) -> Iterator[Defect]:
     script first are not reported. A committed hook that names one of the project's scripts by its path in the author's
     own checkout gets a warning.
     """
+    yield from _once_for_each_script(_missing(setup))
+    for hook, command in hook_commands(setup):
+        yield from _in_authors_checkout(setup, hook, command)
+
+
+def _missing(setup: Setup) -> Iterator[tuple[str, Defect]]:
     repository = setup.repository
     for hook, command, script in _scripts(setup):
         path = script.target.path
@@ -59,9 +78,7 @@ def script_missing(setup: Setup) -> Iterator[Defect]:
         statuses = (status for name, status in _MISSING_SCRIPT_STATUS.items() if re.fullmatch(name, program))
         effect = _effect_of_failure(setup, hook, next(statuses, _NOT_FOUND), program)
         place, fault = command.part(posixpath.basename(path)), f"{_shown(setup, script)} does not exist"
-        yield Defect(place, fault, effect, _advice_for_missing(setup, hook, script))
-    for hook, command in hook_commands(setup):
-        yield from _in_authors_checkout(setup, hook, command)
+        yield path, Defect(place, fault, effect, _advice_for_missing(setup, hook, script))
 
 
 def _in_authors_checkout(setup: Setup, hook: Hook, command: Node) -> Iterator[Defect]:
@@ -69,9 +86,9 @@ def _in_authors_checkout(setup: Setup, hook: Hook, command: Node) -> Iterator[De
     if hook.scope.level != "project" or ".local." in posixpath.basename(file):
         return
     for word in script_words(setup, hook):
-        if not word.literal or not is_on_one_machine(word.literal) or not setup.repository.is_committed(file):
+        if not word.value or not is_on_one_machine(word.value) or not setup.repository.is_committed(file):
             continue
-        meant, root = same_file_in(setup.repository, base, word.literal), root_for(setup, hook)
+        meant, root = same_file_in(setup.repository, base, word.value), root_for(setup, hook)
         if meant is None or root is None:
             continue
         written = spelled(root, f"{base}/{meant}", has_shell=not hook.direct)
@@ -118,9 +135,9 @@ def script_relative(setup: Setup) -> Iterator[Defect]:
             continue
         if _is_fallback(setup, hook, script):
             continue
-        path = posixpath.normpath(f"{hook.scope.base}/{origin.literal}")
+        path = posixpath.normpath(f"{hook.scope.base}/{origin.value}")
         written = spelled(root, path, has_shell=not hook.direct)
-        relative, fault = origin.written, f"{quote(script.word.literal or script.word.written, 80)} is a relative path"
+        relative, fault = origin.written, f"{quote(script.word.value or script.word.written, 80)} is a relative path"
         if origin is not script.word:
             relative, written = f"cd {relative}", f"cd {written}"
             fault = f"{quote(relative)} starts from the current folder"
@@ -178,6 +195,17 @@ def script_not_runnable(setup: Setup) -> Iterator[Defect]:
     The hook fails with exit code 126 or 127, and the tool call goes ahead. A script that is passed to an interpreter
     needs neither. With Claude Code's args no shell is involved, so command must be the program alone.
     """
+    yield from _once_for_each_script(_not_runnable(setup))
+    for hook, command in hook_commands(setup):
+        if hook.direct and re.match(r"[\w.-]+ \S", command.text):
+            fault = f"with args, {quote(command.text)} is taken as one program's name"
+            advice = "Move its arguments into args, without shell quotes"
+            if not hook.arguments:
+                advice = "Remove the empty args, so that a shell reads the command"
+            yield Defect(command.place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice)
+
+
+def _not_runnable(setup: Setup) -> Iterator[tuple[str, Defect]]:
     repository = setup.repository
     for hook, command, script in _scripts(setup):
         path = script.target.path
@@ -189,20 +217,13 @@ def script_not_runnable(setup: Setup) -> Iterator[Defect]:
             fault = f"{_shown(setup, script)} is not executable"
             advice = "Run chmod +x on it, then git add --chmod=+x, and commit that"
             defect = Defect(place, fault, _effect_of_failure(setup, hook, _NOT_EXECUTABLE), advice, related=related)
-            if hook.needs_execute_bit_in and script.word.literal and command.text.startswith(script.word.written):
+            if hook.needs_execute_bit_in and script.word.value and command.text.startswith(script.word.written):
                 defect = defect._replace(actor=hook.needs_execute_bit_in, effect="cannot run it", severity="note")
-            yield defect
+            yield path, defect
         elif re.match(rb"#![^\n]*\r\n", source.data):
             fault = f"the #! line of {_shown(setup, script)} ends in CRLF"
             advice = "Save it with LF line ends, and give it eol=lf in .gitattributes"
-            yield Defect(place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice, related=related)
-    for hook, command in hook_commands(setup):
-        if hook.direct and re.match(r"[\w.-]+ \S", command.text):
-            fault = f"with args, {quote(command.text)} is taken as one program's name"
-            advice = "Move its arguments into args, without shell quotes"
-            if not hook.arguments:
-                advice = "Remove the empty args, so that a shell reads the command"
-            yield Defect(command.place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice)
+            yield path, Defect(place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice, related=related)
 
 
 subject.rule(RuleId.HOOK_VARIABLE_UNSET, "error")(hook_variables.variable_unset)

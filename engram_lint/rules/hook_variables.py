@@ -12,14 +12,15 @@ from engram_lint.analysis.scripts import (
     folder_named_by,
     hook_commands,
     is_git_root,
+    line_of,
     protocol_of,
     skill_folder,
     variables_in,
 )
 from engram_lint.model import Defect, Hook, Setup
 from engram_lint.model.facts import Moment
+from engram_lint.syntax.command_lines import Expansion, Word, parse
 from engram_lint.syntax.document import Node
-from engram_lint.syntax.shell import QUOTED, Expansion, Word, split_commands
 from engram_lint.text import lazy
 from engram_lint.text.wording import quote
 
@@ -27,7 +28,7 @@ _PLUGIN_ROOTS = ("CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "DEV
 _PLACEHOLDER = lazy.pattern(r"\{\{\s*(?:tool_input|tool_name|tool\.|file_path)[\w.]*\s*\}\}")
 # A path that only a shell would make sense of: it starts with a variable, a command or a tilde, or is in quotes.
 _SHELL_PATH = lazy.pattern(r"""(?:"?\$(?:\w+|\{[^}]+\}|\([^)]+\))"?|~)/\S+""")
-_SURVIVE_SPLITTING = ("echo", "printf", "export", "case")
+_SURVIVE_SPLITTING = ("echo", "printf", "export", "[[")
 
 
 def variable_unset(setup: Setup) -> Iterator[Defect]:
@@ -122,7 +123,7 @@ def _folder_meant(setup: Setup, hook: Hook, use: Expansion) -> str | None:
 
 def _shell_syntax_without_shell(setup: Setup, hook: Hook, node: Node) -> Iterator[Defect]:
     facts = setup.host.hooks
-    commands = split_commands(node.text) if _SHELL_PATH.fullmatch(node.text) else None
+    commands = parse(node.text).outer_commands if _SHELL_PATH.fullmatch(node.text) else None
     if not commands:
         return
     first, *rest = commands[0].words[0].parts
@@ -154,7 +155,7 @@ def root_unquoted(setup: Setup) -> Iterator[Defect]:
         if not unquoted or not hook.fires or hook.direct:
             continue
         written = unquoted[0].written
-        fix = rewritten(command, _with_quotes(command.text, written), f'Write "{written}"')
+        fix = rewritten(command, _with_quotes(hook, command, written), f'Write "{written}"')
         effect = "fails to run the hook wherever that path holds a space"
         defect = Defect(command.part(written), f"{written} has no quotes", effect, f'Write "{written}"', fix=fix)
         yield defect if hook.scope.level == "plugin" or _is_a_guard(setup, hook) else defect._replace(severity="note")
@@ -170,17 +171,21 @@ def _is_a_guard(setup: Setup, hook: Hook) -> bool:
     return moment in (Moment.BEFORE_TOOL, Moment.PERMISSION_REQUEST) and not hook.background
 
 
-def _with_quotes(line: str, expansion: str) -> str:
+def _with_quotes(hook: Hook, command: Node, written: str) -> str:
     """Put quotes around an expansion wherever it stands outside any."""
-    bare = re.escape(expansion) + (r"(?!\w)" if expansion[-1].isalnum() else "")
-    return re.sub(rf"(?P<bare>{bare})|{QUOTED}", lambda match: f'"{match[0]}"' if match["bare"] else match[0], line)
+    line = line_of(hook)
+    text = line.text
+    for use in reversed(line.expansions):
+        if use.written == written and not use.is_quoted:
+            text = f'{text[: use.start]}"{written}"{text[use.end :]}'
+    return command.text.replace(line.text, text)
 
 
 def _unquoted_roots(setup: Setup, hook: Hook) -> Iterator[Expansion]:
     facts = setup.host.hooks
     names = facts.project_variables + (facts.plugin_variables if hook.scope.level == "plugin" else ())
     for command in commands_of(hook):
-        if command.words[0].literal in _SURVIVE_SPLITTING or any(word.written == "[[" for word in command.words):
+        if command.words[0].value in _SURVIVE_SPLITTING:
             continue
         for word in command.words:
             yield from (part for part in _split_parts(word) if part.variable in names or is_git_root(part))

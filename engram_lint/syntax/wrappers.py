@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engram_lint.syntax.command_lines import Feature, Word, parse, written
@@ -42,24 +43,39 @@ def program_of(words: list[Word]) -> str:
     return (words[0].value or words[0].written).rpartition("/")[2]
 
 
-def unwrap(words: list[Word]) -> list[Word] | None:
-    """The command that a wrapper runs. None if this is no wrapper, or has an option that is not known."""
-    wrapper = _WRAPPERS.get(words[0].written)
+def wrapped_at(words: Sequence[str], start: int = 0) -> int | None:
+    """Where the command starts that the wrapper at `start` runs. None if that is none, or has an unknown option."""
+    wrapper = _WRAPPERS.get(words[start])
     if wrapper is None:
         return None
-    index = 1
+    index = start + 1
     while index < len(words):
-        if re.fullmatch(wrapper.options, words[index].written):
+        if wrapper.options and re.fullmatch(wrapper.options, words[index]):
             index += 2
-        elif re.fullmatch(wrapper.switches, words[index].written):
+        elif wrapper.switches and re.fullmatch(wrapper.switches, words[index]):
             index += 1
         else:
             break
-    rest = words[index:]
-    own = rest[: wrapper.operands + 1]
-    if any(word.value is None or word.value.startswith("-") for word in own):
+    program = index + wrapper.operands
+    has_option = any(word.startswith("-") for word in words[index : program + 1])
+    return None if has_option or program >= len(words) else program
+
+
+def program_at(words: Sequence[str], but: str = "") -> int:
+    """Where the program stands, behind all wrappers but the one named."""
+    index = 0
+    while words[index] != but and (inner := wrapped_at(words, index)):
+        index = inner
+    return index
+
+
+def unwrap(words: list[Word]) -> list[Word] | None:
+    """The command that a wrapper runs, if no variable can make that another."""
+    index = wrapped_at([word.written for word in words])
+    if index is None:
         return None
-    return rest[wrapper.operands :] or None
+    own = words[index - _WRAPPERS[words[0].written].operands : index + 1]
+    return None if any(word.value is None or word.value.startswith("-") for word in own) else words[index:]
 
 
 def near_variants(text: str) -> list[str]:

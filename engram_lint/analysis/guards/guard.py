@@ -150,7 +150,7 @@ def _started_by(setup: Setup, hook: Hook, command: Node) -> _Body | None:
         is_last_word = any(one.words[-1] == script.word for one in commands)
         return _Body(code, language_of(path, code.text, script.interpreter), has_arguments=not is_last_word)
     for one in commands:
-        match [word.literal for word in one.words]:
+        match [word.value for word in one.words]:
             case [str(interpreter), "-c" | "-e", str(text), *arguments]:
                 node = hook.arguments[1] if hook.arguments else command
                 language = language_of("", "", posixpath.basename(interpreter))

@@ -16,12 +16,12 @@ from engram_lint.analysis.guards.trees import descendants, field, parse, parts_o
 from engram_lint.analysis.guards.values import UNKNOWN, Value, as_text, joined
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit
+from engram_lint.syntax.wrappers import program_at
 
-_WRAPPERS = ("exec", "env", "command", "builtin", "time", "nohup")
 _LOADS_CODE = ("source", ".", "eval")
 # These print nothing of their own, and leave standard input alone.
 _SILENT = frozenset(": true false test [ set shopt shift cd pushd popd mkdir touch rm sleep umask wait trap".split())
-_SILENT |= {"break", "continue", "chmod", "mv", "cp"}
+_SILENT |= {"break", "continue", "chmod", "mv", "cp", "exec", "command"}
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
 
@@ -294,8 +294,9 @@ class _Reader:
                 self._assign(part, streams)
         words = self._words(node)
         values = [self._value(word, streams) for word in words]
-        while len(words) > 1 and values[0] in _WRAPPERS and not as_text(values[1]).startswith("-"):
-            words, values = words[1:], values[1:]
+        # xargs changes the script's input and its exit code, so it is read as a program.
+        start = program_at([as_text(value) for value in values], but="xargs")
+        words, values = words[start:], values[start:]
         name = re.sub(r"^(?:/usr)?/bin/", "", as_text(values[0]))
         command = Command(node, name, words[1:], values[1:], self._redirect(node, streams))
         if name in self.functions:
@@ -308,7 +309,7 @@ class _Reader:
             self.recorder.give_back(UNKNOWN, span_of(node), None)
         elif name in ("read", "mapfile", "readarray"):
             self._read(command)
-        elif name not in _SILENT and name not in _WRAPPERS:
+        elif name not in _SILENT:
             return self._print(command, self.programs.written_by(command))
         return ""
 

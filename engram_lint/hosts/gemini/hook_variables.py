@@ -7,8 +7,8 @@ from engram_lint.loading.loader import Loader
 from engram_lint.model import Defect, Hook, RuleId, Severity
 from engram_lint.model.facts import Moment
 from engram_lint.syntax import edits
+from engram_lint.syntax.command_lines import Expansion, parse
 from engram_lint.syntax.document import Node
-from engram_lint.syntax.shell import Expansion, split_commands
 from engram_lint.text.wording import quote
 
 _EXTENSION_PATH = "${extensionPath}"
@@ -82,8 +82,8 @@ def _check_quoting(loader: Loader, hook: Hook, command: Node) -> None:
 
 def _expansions(line: str) -> Iterator[Expansion]:
     """Those in paths. A space does no harm to echo, or in the value of an assignment."""
-    for command in split_commands(line) or ():
-        if command.words and command.words[0].literal in ("echo", "export"):
+    for command in parse(line).outer_commands:
+        if command.words[0].value in ("echo", "export"):
             continue
         for word in command.words:
             if not re.match(r"\w+=", word.written):

@@ -8,8 +8,8 @@ from engram_lint.analysis.access import rules_in_force
 from engram_lint.model import Defect, Setup, Skill
 from engram_lint.repository import Span
 from engram_lint.syntax import markdown
+from engram_lint.syntax.command_lines import parse
 from engram_lint.syntax.document import Place
-from engram_lint.syntax.shell import split_commands
 from engram_lint.text import lazy, secrets
 from engram_lint.text.wording import quote
 
@@ -37,8 +37,11 @@ def _unapproved_commands(setup: Setup, skill: Skill) -> Iterator[Defect]:
     if () in allows or any("*" in program for program in programs):
         return
     for match in markdown.suspects(re.compile(r"(?<!\S)!`([^`\n]{1,2000})`"), source, start):
-        for command in split_commands(match[1]) or ():
-            words = [word.written for word in command.words]
+        # The parser is slow to import, and most of these commands only read.
+        if not _NEEDS_APPROVAL.search(re.sub(r"[\s;&|()<>]+", " ", match[1])):
+            continue
+        for command in parse(match[1]).outer_commands:
+            words = [*command.assignments, *(word.written for word in command.words)]
             if _NEEDS_APPROVAL.match(" ".join(words)) and words[0] not in programs:
                 fault = f"{quote(match[1], 40)} runs when the skill is invoked, and no rule approves it"
                 advice = (
