@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engram_lint.engine import baseline_file
 from engram_lint.engine.baseline_file import Entry, Key
 from engram_lint.engine.diagnostic import Diagnostic
-from engram_lint.model import Defect, Related
+from engram_lint.model import Defect, Related, RuleId
 from engram_lint.repository import Repository, Source, is_within
 from engram_lint.repository.paths import shown_path
 from engram_lint.repository.writing import replace_file
@@ -83,6 +83,10 @@ class Baseline:
         if defect.place == first_line(diagnostic.source) and not defect.subject and defect.amount is None:
             # A finding about a whole file marks the first line, so its fingerprint changes with that line.
             yield from (other for other in self._keys_by_path[key.path] if other.rule == key.rule)
+        if diagnostic.rule is RuleId.MCP_INVALID_TRANSPORT and defect.subject:
+            # Baselines hold a server without a command under another rule for Copilot, and without a subject for Codex.
+            yield self._key(replace(diagnostic, rule=RuleId.MISSING_KEY))
+            yield self._key(replace(diagnostic, defect=defect._replace(subject="")))
         if not defect.measured:
             return
         # CRLF line ends can move the cut of a chain up by a file, in this clone or in the one that wrote the entry.

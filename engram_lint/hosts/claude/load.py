@@ -1,10 +1,12 @@
 """Loads all that Claude Code reads in a repository."""
 
 import posixpath
+from functools import cache
 
 from engram_lint.hosts.claude import ignore_files, instructions, mcp, modes, settings, skills, subagents
 from engram_lint.hosts.claude.skills import load_skill
 from engram_lint.loading.loader import Loader
+from engram_lint.loading.servers import turned_off
 from engram_lint.loading.skill_folders import report_misplaced
 from engram_lint.model import Scope
 from engram_lint.model.setup import SettingsFile
@@ -26,9 +28,9 @@ def load(loader: Loader) -> None:
     for path in loader.survey.project_mcp_files():
         if posixpath.dirname(path) not in plugin_roots and loader.ownership.in_shared_place(loader.host, ".mcp.json"):
             mcp.load_file(loader, path, Scope("project", posixpath.dirname(path)))
-    refused = {node.text for _, root in in_force for node in root.elements("disabledMcpjsonServers")}
+    refused = cache(lambda scope: turned_off(loader, scope, "disabledMcpjsonServers"))
     for server in loader.setup.servers:
-        server.enabled = server.name not in refused
+        server.enabled = server.name not in refused(server.scope)
     skills.list_skills(loader, in_force)
     instructions.load(loader)
     ignore_files.report(loader)

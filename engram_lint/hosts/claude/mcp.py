@@ -4,46 +4,26 @@ import re
 from functools import partial
 
 from engram_lint.loading.loader import Loader
-from engram_lint.loading.servers import read_server
+from engram_lint.loading.servers import NO_SERVERS, find_servers, read_server
 from engram_lint.model import Defect, McpServer, RuleId, Scope
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.syntax.schema import Violation
-from engram_lint.text.wording import did_you_mean, quote
+from engram_lint.text.wording import quote
 
-_LOSS = "starts none of these servers"
 _RESERVED = ("workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser")
 
 
 def load_file(loader: Loader, path: str, scope: Scope) -> None:
     document = read_json(loader.open(path), JsonDialect(empty=True))
-    if not loader.parses(document, _LOSS) or not document.source.text.strip("\ufeff \t\r\n"):
+    if not loader.parses(document, NO_SERVERS) or not document.source.text.strip("\ufeff \t\r\n"):
         return
     loader.last_duplicate_wins(document, lambda node: len(node.path) <= 2)
     root = document.root
     if root.get("mcpServers") or not root.members():
-        loader.check(root, "claude/mcp", _LOSS, lambda violation: len(violation.node.path) > 1 or root.value == {})
-        load_servers(loader, root.members("mcpServers"), scope)
-        return
-    tables = [node for node in root.members() if node.members()]
-    flat = [node for node in tables if any(node.text_at(key) for key in ("command", "url", "type"))]
-    if flat and scope.level == "plugin":
-        load_servers(loader, tables, scope)
-    elif flat:
-        fault, advice = "the servers are not inside mcpServers", 'Put them under "mcpServers"'
-        defect = Defect(flat[0].key_place, fault, _LOSS, advice, fix=edits.add_wrapper(root, "mcpServers"))
-        loader.record(RuleId.MISSING_KEY, defect, voids=True)
-    elif tables:
-        fault, fix = (
-            f"the servers are under {quote(tables[0].key)}",
-            edits.rename_key(tables[0], "mcpServers", safe=False),
-        )
-        loader.record(
-            RuleId.MISSING_KEY,
-            Defect(tables[0].key_place, fault, _LOSS, did_you_mean("mcpServers"), fix=fix),
-            voids=True,
-        )
+        loader.check(root, "claude/mcp", NO_SERVERS, lambda violation: len(violation.node.path) > 1 or root.value == {})
+    load_servers(loader, find_servers(loader, root, may_be_bare=scope.level == "plugin"), scope)
 
 
 def load_servers(loader: Loader, nodes: list[Node], scope: Scope, loss: str = "skips this server") -> None:

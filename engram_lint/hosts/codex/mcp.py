@@ -5,7 +5,7 @@ from functools import partial
 
 from engram_lint.hosts.codex.hooks import JSON
 from engram_lint.loading.loader import Loader
-from engram_lint.loading.servers import read_server
+from engram_lint.loading.servers import NO_SERVERS, find_servers, read_server, without_transport
 from engram_lint.model import Defect, McpServer, RuleId, Scope
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import JsonDialect, read_json
@@ -13,8 +13,6 @@ from engram_lint.syntax.schema import Violation
 from engram_lint.text.wording import quote
 
 MOVE_TO_CONFIG = "Declare them under [mcp_servers] in .codex/config.toml"
-
-_NO_SERVERS = "starts none of these servers"
 
 
 def load_servers(loader: Loader, nodes: list[Node], scope: Scope, *, loaded: bool) -> None:
@@ -43,10 +41,10 @@ def _check_transport(loader: Loader, server: McpServer) -> None:
     earlier = any(other.name == server.name and other.scope.meets(server.scope) for other in loader.setup.servers)
     if node.value_at("command") is not None or node.value_at("url") is not None or earlier:
         return
-    fault, advice = f"{quote(server.name)} has neither command nor url", "Add one of them"
     if server.scope.level == "plugin":
-        defect = Defect(node.key_place, fault, "drops this server", advice)
+        defect = without_transport(node, "drops this server")
     else:
+        fault, advice = f"{quote(server.name)} has neither command nor url", "Add one of them"
         effect = "refuses to start, unless the user's own configuration defines it"
         defect = Defect(
             node.key_place, fault, effect, advice, "note" if _may_adjust_users_server(loader, server) else None
@@ -67,22 +65,16 @@ def load_plugin_file(loader: Loader, path: str, scope: Scope) -> None:
     if not loader.repository.has_file_entry(path):
         return
     document = read_json(loader.open(path), JSON)
-    if not loader.parses(document, _NO_SERVERS):
+    if not loader.parses(document, NO_SERVERS):
         return
     load_plugin_servers(loader, document.root, scope)
 
 
 def load_plugin_servers(loader: Loader, holder: Node, scope: Scope) -> None:
     """`holder` has the servers by name, with or without the mcpServers wrapper."""
-    if wrapper := holder.get("mcp_servers"):
-        defect = Defect(wrapper.key_place, "the wrapper is called mcp_servers", _NO_SERVERS, "Call it mcpServers")
-        loader.record(RuleId.UNKNOWN_KEY, defect, voids=True)
-        return
-
-    for server in (holder.get("mcpServers") or holder).members():
-        if server.key != "$schema":
-            checked = loader.check(server, "codex/config#server", "drops this server", partial(_is_left_out, server))
-            load_servers(loader, [server], scope, loaded=not checked.void)
+    for server in find_servers(loader, holder, may_be_bare=True, rule=RuleId.UNKNOWN_KEY):
+        checked = loader.check(server, "codex/config#server", "drops this server", partial(_is_left_out, server))
+        load_servers(loader, [server], scope, loaded=not checked.void)
 
 
 def _is_left_out(server: Node, violation: Violation) -> bool:

@@ -6,8 +6,9 @@ import re
 from engram_lint.hosts.copilot.facts import CLI, VS_CODE
 from engram_lint.hosts.copilot.formats import LENIENT_JSON, STRICT_JSON
 from engram_lint.loading.loader import Loader
-from engram_lint.loading.servers import read_server
+from engram_lint.loading.servers import entries_in, find_servers, is_server, read_server, turned_off
 from engram_lint.model import Defect, Related, RuleId, Scope, Standing
+from engram_lint.repository import Source
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.json_file import read_json
@@ -34,52 +35,32 @@ def load(loader: Loader) -> None:
 def _load_file(loader: Loader, path: str, scope: Scope, standing: Standing) -> None:
     document = read_json(loader.open(path, standing), LENIENT_JSON if scope.level == "user" else STRICT_JSON)
     root = document.root
-    if not loader.parses(document, _FILE_LOST) or _has_wrong_key(loader, root, "mcpServers"):
+    if not loader.parses(document, _FILE_LOST):
         return
-    for entry in _entries(root):
+    for entry in find_servers(loader, root, may_be_bare=True):
         if loader.check(entry, "copilot/mcp#server", _SERVER_LOST).void:
             loader.setup.servers.append(read_server(entry, scope, loaded=False))
         else:
             add_servers(loader, [entry], scope)
 
 
-def _entries(root: Node) -> list[Node]:
-    if root.get("mcpServers"):
-        return root.members("mcpServers")
-    return [member for member in root.members() if isinstance(member.value, dict)]
-
-
 def add_servers(loader: Loader, entries: list[Node], scope: Scope) -> None:
-    turned_off: set[str] = set()
-    for file in loader.setup.settings:
-        if file.scope.meets(scope) and loader.setup.standing[file.root.source] is Standing.OWN:
-            turned_off.update(node.text for node in file.root.elements("disabledMcpServers"))
+    refused = turned_off(loader, scope, "disabledMcpServers")
     for entry in entries:
-        enabled = entry.key not in turned_off and entry.value_at("disabled") is not True
+        enabled = entry.key not in refused and entry.value_at("disabled") is not True
         server = read_server(entry, scope, loaded=True, enabled=enabled)
         server.reader = CLI
         loader.setup.servers.append(server)
 
 
-def _has_wrong_key(loader: Loader, root: Node, right: str) -> bool:
-    """Whether the servers are all under some other key."""
-    if root.get(right):
-        return False
-    for member in root.members():
-        holds_servers = any(entry.first_of(("command", "url")) for entry in member.members())
-        if holds_servers and not member.first_of(("command", "url")):
-            fix = edits.rename_key(member, right, safe=False)
-            fault = f"the servers are under {quote(member.key)}"
-            defect = Defect(member.key_place, fault, _FILE_LOST, did_you_mean(right), fix=fix)
-            loader.record(RuleId.MISSING_KEY, defect, voids=True)
-            return True
-    return False
+def _names_in(source: Source) -> list[str]:
+    return [entry.key for entry in entries_in(read_json(source, LENIENT_JSON).root, may_be_bare=True)]
 
 
 def _report_hidden(loader: Loader, path: str, scope: Scope) -> None:
     source, hider = loader.open(path), loader.repository.read(f"{scope.base}/.mcp.json")
-    kept = {entry.key for entry in _entries(read_json(hider, LENIENT_JSON).root)}
-    lost = [quote(entry.key) for entry in _entries(read_json(source, LENIENT_JSON).root) if entry.key not in kept]
+    kept = set(_names_in(hider))
+    lost = [quote(name) for name in _names_in(source) if name not in kept]
     if lost:
         defect = Defect(
             first_line(source),
@@ -95,11 +76,11 @@ def load_editor_files(loader: Loader) -> None:
     for path in loader.survey.files(".vscode/mcp.json"):
         document = read_json(loader.open(path), LENIENT_JSON)
         root = document.root
-        if not loader.parses(document, _FILE_LOST) or _has_wrong_key(loader, root, "servers"):
+        if not loader.parses(document, _FILE_LOST):
             continue
         _report_unlisted_servers(loader, root)
         scope = Scope("project", path.removesuffix("/.vscode/mcp.json"))
-        for entry in root.members("servers"):
+        for entry in find_servers(loader, root, "servers"):
             loaded = not loader.check(entry, "copilot/vscode-mcp#server", _SERVER_LOST).void
             server = read_server(entry, scope, loaded=loaded)
             server.reader, server.expands_editor_variables = VS_CODE, True
@@ -108,9 +89,11 @@ def load_editor_files(loader: Loader) -> None:
 
 
 def _report_unlisted_servers(loader: Loader, root: Node) -> None:
-    """Servers at the top level, or under Claude Code's key beside the right one."""
+    """Servers at the top level, or under Claude Code's key, beside the right one."""
+    if not root.get("servers"):
+        return
     for entry in (*root.members(), *root.members("mcpServers")):
-        if entry.key != "servers" and entry.first_of(("command", "url")) and not root.get("servers", entry.key):
+        if entry.key != "servers" and is_server(entry) and not root.get("servers", entry.key):
             fault = f'the server {quote(entry.key)} is not under "servers"'
             loader.record(RuleId.MISSING_KEY, Defect(entry.key_place, fault, _SERVER_LOST, "Move it there"), voids=True)
 

@@ -5,14 +5,13 @@ from engram_lint.hosts.devin.formats import JSON
 from engram_lint.loading import hook_maps
 from engram_lint.loading.handlers import grouped_hooks
 from engram_lint.loading.loader import Loader, is_users_to_set
-from engram_lint.loading.servers import read_server
-from engram_lint.model import Defect, RuleId, Scope, Standing
+from engram_lint.loading.servers import NO_SERVERS, entries_in, find_servers, read_server
+from engram_lint.model import Scope, Standing
 from engram_lint.model.setup import SettingsFile
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
 
 _NO_HOOKS = "drops every hook in this file"
-_NO_SERVERS = "starts none of these servers"
 
 
 def load(loader: Loader) -> set[str]:
@@ -63,22 +62,20 @@ def load_hooks(loader: Loader, events: Node, scope: Scope) -> None:
 
 
 def load_mcp_file(loader: Loader, path: str, scope: Scope, standing: Standing = Standing.OWN) -> None:
-    root = read_root(loader, path, _NO_SERVERS, standing)
+    root = read_root(loader, path, NO_SERVERS, standing)
     if root is None:
         return
-    load_servers(loader, root.members("mcpServers"), scope)
-    if standing is not Standing.OWN or scope.level == "plugin":
+    if scope.level == "plugin":
+        load_servers(loader, entries_in(root), scope)
         return
-    loader.check(root, "devin/mcp", _NO_SERVERS, lambda violation: len(violation.node.path) > 1)
-    misplaced = [node for node in root.members() if node.members() and not root.get("mcpServers")]
-    for node in misplaced[:1]:
-        defect = Defect(node.key_place, "the servers are not under mcpServers", _NO_SERVERS, "Put them there")
-        loader.record(RuleId.MISSING_KEY, defect, voids=True)
+    load_servers(loader, find_servers(loader, root), scope)
+    if standing is Standing.OWN:
+        loader.check(root, "devin/mcp", NO_SERVERS, lambda violation: len(violation.node.path) > 1)
 
 
 def load_servers(loader: Loader, nodes: list[Node], scope: Scope) -> None:
     for node in nodes:
-        loaded = loader.check(node, "devin/mcp#server", _NO_SERVERS).keeps(node)
+        loaded = loader.check(node, "devin/mcp#server", NO_SERVERS).keeps(node)
         enabled = node.value_at("disabled") is not True
         server = read_server(node, scope, loaded=loaded, enabled=enabled, url_keys=("url", "serverUrl"))
         loader.setup.servers.append(server)

@@ -86,10 +86,10 @@ def load_server(loader: Loader, entry: Node, scope: Scope, *, is_enabled: bool =
         is_valid = False
     else:
         is_valid = loader.check(entry, "gemini/settings#server", _LOSS, is_harmless).keeps(entry)
-    server = read_server(entry, scope, loaded=is_valid, enabled=is_enabled, url_keys=("httpUrl", "url"))
+    server = read_server(entry, scope, loaded=is_valid, enabled=is_enabled, url_keys=("httpUrl", "url"), url_wins=True)
     loader.setup.servers.append(server)
     if is_valid and is_enabled:
-        _choose_transport(loader, server)
+        _check_transport(loader, server)
         _check_timeout(loader, entry)
         _check_tool_filters(loader, entry)
         check_environment(loader, entry)
@@ -97,15 +97,13 @@ def load_server(loader: Loader, entry: Node, scope: Scope, *, is_enabled: bool =
     return server
 
 
-def _choose_transport(loader: Loader, server: McpServer) -> None:
+def _check_transport(loader: Loader, server: McpServer) -> None:
     entry, url = server.node, server.url
-    if url and url.text and server.command:
-        fault = f"{quote(server.name)} has both command and {url.key}"
-        defect = Defect(server.command.key_place, fault, "ignores the command", "Remove one of them", "warning")
-        loader.record(RuleId.MCP_INVALID_TRANSPORT, defect)
-        server.command, server.arguments = None, []
     if url and url.text:
-        server.transport = "sse" if url.key == "url" and entry.text_at("type") == "sse" else "http"
+        if command := entry.get("command"):
+            fault = f"{quote(server.name)} has both command and {url.key}"
+            defect = Defect(command.key_place, fault, "ignores the command", "Remove one of them", "warning")
+            loader.record(RuleId.MCP_INVALID_TRANSPORT, defect)
     elif not entry.text_at("command"):
         server.loaded = False
         defect = Defect(entry.key_place, f"{quote(server.name)} has no command and no url", _LOSS, "Add one of them")
