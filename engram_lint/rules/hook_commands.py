@@ -61,7 +61,8 @@ def script_missing(setup: Setup) -> Iterator[Defect]:
     Usually the hook fails and the tool call goes ahead unguarded. Python and dash exit 2 for a missing script, which is
     the code for "block", so every matching call is refused. Ignored files, submodules and commands that test for the
     script first are not reported. A committed hook that names one of the project's scripts by its path in the author's
-    own checkout gets a warning.
+    own checkout gets a warning. Wrappers such as timeout, nice and env are seen through. A script is reported once for
+    each file of hooks, however many of them run it.
     """
     yield from _once_for_each_script(_missing(setup))
     for hook, command in hook_commands(setup):

@@ -21,7 +21,8 @@ subject.recorded(
     """A key that the host requires is missing.
 
     Codex needs a description on a skill, and name, description and developer_instructions on an agent. Claude Code
-    needs name and description on a subagent, and the mcpServers wrapper in a project's .mcp.json.
+    needs name and description on a subagent, and the mcpServers wrapper in a project's .mcp.json. Visual Studio reads
+    servers there, so a file with that key alone gets a note where the repository shows Visual Studio, or no other host.
     """,
 )
 subject.recorded(

@@ -136,3 +136,23 @@ CURSOR_FORMS = {
 @pytest.mark.parametrize(("files", "expected"), CURSOR_FORMS.values(), ids=CURSOR_FORMS)
 def test_cursor_grades_a_form_by_its_evidence(repo, files, expected):
     assert said_of_cursor(repo(files)) == ([expected] if expected else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refusal"),
+    [
+        ("Blocked: the warnings file is protected", True),
+        ("Blocked: run it with --dry-run first", True),
+        ("Blocked: fix the warning.", True),
+        ("The advisory database is protected", True),
+        ("Warning: this file is protected", False),
+        ("Security warning: dangerous command", False),
+        ("Blocked (dry run)", False),
+        ("Dangerous command, non-blocking", False),
+        ("Pushes are not allowed, but this is only a warning", False),
+    ],
+)
+def test_a_disclaimer_is_about_the_message_itself(repo, text, is_refusal):
+    script = Script(f'#!/bin/sh\nif grep -q push; then echo "{text}" >&2; exit 1; fi\n')
+    root = repo(claude_hook(command='"$CLAUDE_PROJECT_DIR"/guard.sh') | {"guard.sh": script})
+    assert rules(lint(root)) == ["hook-cannot-block"] * is_refusal

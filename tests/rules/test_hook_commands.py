@@ -172,3 +172,22 @@ CURSOR_FORMS = {
 @pytest.mark.parametrize(("files", "expected"), CURSOR_FORMS.values(), ids=CURSOR_FORMS)
 def test_cursor_grades_a_form_by_its_evidence(repo, files, expected):
     assert said_of_cursor(repo(files)) == ([expected] if expected else [])
+
+
+@pytest.mark.parametrize("wrapper", ["timeout 5", "nice", "env -i", "A=b nohup nice -n 5", "timeout 5 python3"])
+def test_a_wrapper_does_not_hide_a_missing_script(repo, wrapper):
+    hook = claude_hook(command=f'{wrapper} "$CLAUDE_PROJECT_DIR"/hooks/guard.sh')
+    assert rules(lint(repo(hook))) == ["hook-script-missing"]
+    assert lint(repo(hook | GUARD_SCRIPT)) == []
+
+
+@pytest.mark.parametrize(
+    ("program", "files", "said"),
+    [("sh", {}, "as a refusal"), ("", {"hooks/guard.sh": Script(executable=False)}, "not executable")],
+)
+def test_a_script_that_several_hooks_run_is_reported_once(repo, program, files, said):
+    command = f'{program} "$CLAUDE_PROJECT_DIR"/hooks/guard.sh'
+    hooks = events("SessionEnd", command=command) | events("PreToolUse", command=command)
+    [finding] = lint(repo(settings(hooks=hooks) | files))
+    assert said in finding.message
+    assert [place.message for place in finding.related].count("runs it too") == 1
