@@ -2,7 +2,7 @@
 # exists, and it is just the commit that breaks something. --tracked hides the files that are not being committed.
 - id: engram-lint
   name: engram-lint
-  description: Say what Devin CLI, Codex and Claude Code will really do with the agent files in this commit.
+  description: Say what Claude Code, Codex, Copilot, Cursor, Devin CLI and Gemini CLI will really do with the agent files in this commit.
   entry: engram-lint --tracked
   language: python
   always_run: true

@@ -129,5 +129,5 @@ def moved_file(repository: Repository, missing: str, folder: str) -> str | None:
     name = posixpath.basename(missing)
     if _COMMON_NAMES.fullmatch(name):
         name = f"{posixpath.basename(posixpath.dirname(missing))}/{name}"
-    namesakes = [path for path in repository.files_named(name) if is_within(path, folder)]
+    namesakes = [path for path in repository.files_named(name) if is_within(path, folder) and path != missing]
     return namesakes[0] if len(namesakes) == 1 else None

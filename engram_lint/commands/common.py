@@ -10,6 +10,7 @@ from engram_lint.engine.project import Options, Project
 from engram_lint.errors import CannotLintError
 from engram_lint.hosts import selectable_ids
 from engram_lint.model import Setup
+from engram_lint.reports.terminal import Terminal
 from engram_lint.repository.store import Store
 from engram_lint.text.wording import closest, did_you_mean, listed, quote
 from engram_lint.views.places import View
@@ -97,7 +98,8 @@ def say(line: str) -> None:
     # With standard error closed, print() would write to standard output.
     if sys.stderr is None:
         return
+    terminal = Terminal.of(sys.stderr)
     try:
-        print(line, file=sys.stderr, flush=True)
+        print("\n".join(terminal.flow(part.split(" ")) for part in line.split("\n")), file=sys.stderr, flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

@@ -66,6 +66,11 @@ def _report(projects: list[Project], results: list[Result], arguments: argparse.
             say(text.rstrip("\n"))
     else:
         write_output(reports.render(arguments.format, shown, Terminal.of(sys.stdout)))
+    if arguments.format == "sarif":
+        from engram_lint.reports.sarif import omission
+
+        if remark := omission(len(shown)):
+            say(remark)
     asked = summary.Asked(shows_notes, safe_fixes=arguments.fix, unsafe_fixes=arguments.fix and arguments.unsafe_fixes)
     for line in summary.lines(projects, results, asked):
         say(line)
@@ -78,4 +83,7 @@ def _write_baselines(projects: list[Project], results: list[Result]) -> None:
         # Read afresh, tracked or not: two projects may share one baseline, and each must see what the other wrote.
         baseline = Baseline(Repository(project.root, CheckoutStore(project.root)))
         recorded += baseline.write(wanted, partial(project.looked_at, result.loaded.settings))
-    say(f"Recorded {counted(recorded, 'finding')} in {BASELINE_FILE}. Commit it.")
+    if recorded:
+        say(f"Recorded {counted(recorded, 'finding')} in {BASELINE_FILE}. Commit it.")
+    else:
+        say(f"No findings to record in {BASELINE_FILE}.")

@@ -20,5 +20,6 @@ def main(words: list[str]) -> int:
         )
     from engram_lint.lsp.server import create_server
 
-    create_server().start_io()
-    return 0
+    server = create_server()
+    server.start_io()
+    return server.exit_code

@@ -1,5 +1,8 @@
 """Between our offsets and the protocol's positions, whose columns count code units of the negotiated encoding."""
 
+import re
+from bisect import bisect_right
+
 from lsprotocol import types
 from pygls import uris
 
@@ -16,13 +19,18 @@ def path_of(uri: str) -> str | None:
 
 def range_of(source: Source, span: Span, encoding: str) -> types.Range:
     codec, unit = _CODECS[encoding]
+    starts = source.derive("editor lines", lambda: _line_starts(source.text))
 
     def position(offset: int) -> types.Position:
-        line, column = source.position(offset)
-        before = source.text[offset - column + 1 : offset]
-        return types.Position(line - 1, len(before.encode(codec, "replace")) // unit)
+        line = max(bisect_right(starts, offset) - 1, 0)
+        return types.Position(line, len(source.text[starts[line] : offset].encode(codec, "replace")) // unit)
 
     return types.Range(position(span.start), position(max(span)))
+
+
+def _line_starts(text: str) -> list[int]:
+    """In the protocol a lone CR ends a line too, and a byte order mark is no part of the text."""
+    return [int(text.startswith("\ufeff")), *(match.end() for match in re.finditer(r"\r\n?|\n", text))]
 
 
 def touches(place: Place, selection: types.Range, encoding: str) -> bool:

@@ -38,6 +38,8 @@ class Server(LanguageServer):
         self.awaited: set[str] = set()
         self.complaint = ""
         self.timer: asyncio.TimerHandle | None = None
+        self.was_shut_down = False
+        self.exit_code = 0
 
     @property
     def encoding(self) -> str:
@@ -71,6 +73,9 @@ class Server(LanguageServer):
                 types.ShowMessageParams(types.MessageType.Error, printable(f"engram-lint: {complaint}"))
             )
         self.complaint = complaint
+        self.send_findings()
+
+    def send_findings(self) -> None:
         current = defaultdict(list)
         for _, diagnostic in self.shown():
             current[self.uri_of(diagnostic.source.path)].append(self.converted(diagnostic))
@@ -146,7 +151,28 @@ def changed_on_disk(server: Server, params: types.DidChangeWatchedFilesParams) -
             server.changed(change.uri)
 
 
+def folders_changed(server: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    for folder in params.event.removed:
+        if path := path_of(folder.uri):
+            server.state.forget(path)
+    # One that stays may lie in the same repository as one that went.
+    for uri in (*server.workspace.folders, *map(server.uri_of, server.state.buffers)):
+        server.changed(uri)
+    server.publish()
+    server.send_findings()
+
+
+def shut_down(server: Server, _: None) -> None:
+    server.was_shut_down = True
+
+
+def exited(server: Server, _: None) -> None:
+    server.exit_code = 0 if server.was_shut_down else 1
+
+
 def quick_fixes(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    if params.context.only and not {types.CodeActionKind.QuickFix, types.CodeActionKind.Empty} & {*params.context.only}:
+        return []
     actions = []
     lines = types.Range(types.Position(params.range.start.line, 0), types.Position(params.range.end.line, 2**31 - 1))
     for project, diagnostic in server.at(params.text_document.uri, lines):
@@ -179,11 +205,13 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
 def definition(server: Server, params: types.DefinitionParams) -> list[types.Location] | None:
     """From a skill's `agent:` line to the subagent."""
     server.publish()
-    path, line = path_of(params.text_document.uri), params.position.line + 1
+    path, line = path_of(params.text_document.uri), params.position.line
     places = []
     for setup in server.state.setups():
         for skill in setup.skills:
-            if skill.source.path != path or not skill.delegation or skill.delegation.key_place.line != line:
+            if skill.source.path != path or not skill.delegation:
+                continue
+            if server.location(skill.delegation.key_place).range.start.line != line:
                 continue
             subagent = setup.subagent_of(skill)
             if subagent and subagent.place:
@@ -199,6 +227,9 @@ def create_server() -> Server:
         server.feature(method)(lambda params: edited(server, params))
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(closed)
     server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(changed_on_disk)
+    server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(folders_changed)
+    server.feature(types.SHUTDOWN)(shut_down)
+    server.feature(types.EXIT)(exited)
     quick_fix_only = types.CodeActionOptions([types.CodeActionKind.QuickFix])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fix_only)(quick_fixes)
     server.feature(types.TEXT_DOCUMENT_HOVER)(hover)

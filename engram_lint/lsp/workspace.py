@@ -33,6 +33,13 @@ class Workspace:
         known = {root for root in self._runs if is_within(path, root)}
         self.stale |= known or {root_of(path)}
 
+    def forget(self, folder: str) -> None:
+        """Drop the findings of a folder that has left the workspace."""
+        for root in {*self._runs, *self.stale}:
+            if is_within(root, folder) or root == root_of(folder):
+                self._runs.pop(root, None)
+                self.stale.discard(root)
+
     def refresh(self) -> None:
         """Raises CannotLintError for bad settings; the findings from before then stay."""
         while self.stale:

@@ -1,7 +1,7 @@
 """`can` as text."""
 
 from engram_lint.hosts import HOSTS
-from engram_lint.reports.tables import clean, columns, where
+from engram_lint.reports.tables import beside, clean, columns, fit, where
 from engram_lint.reports.terminal import Terminal
 from engram_lint.text.wording import listed
 from engram_lint.views.places import View
@@ -10,12 +10,16 @@ _COLOURS = {"denied": "green", "asks": "cyan", "allowed": "yellow", "unknown": "
 
 
 def as_text(answers: list[View], terminal: Terminal) -> str:
-    rows = [[HOSTS[answer["host"]].title, answer["verdict"], clean(answer["reason"])] for answer in answers]
+    rows = columns([[HOSTS[answer["host"]].title, answer["verdict"], clean(answer["reason"])] for answer in answers])
+    origins = [where(answer["decided_by"]) for answer in answers]
+    is_table = fit([[*row, origin] for row, origin in zip(rows, origins, strict=True)], terminal)
     lines = []
-    for answer, (host, verdict, reason) in zip(answers, columns(rows), strict=True):
-        origin = terminal.paint(where(answer["decided_by"]), "dim")
-        painted = terminal.paint(verdict, _COLOURS[answer["verdict"]])
-        lines.append(f"{terminal.paint(host, 'bold')}  {painted}  {reason}  {origin}".rstrip())
+    for answer, (host, verdict, reason), origin in zip(answers, rows, origins, strict=True):
+        lead = f"{terminal.paint(host, 'bold')}  {terminal.paint(verdict, _COLOURS[answer['verdict']])}  "
+        if is_table:
+            lines.append(f"{lead}{reason}  {terminal.paint(origin, 'dim')}".rstrip())
+        else:
+            lines += beside(lead, reason.rstrip(), origin, terminal)
         indent = " " * (len(host) + 2)
         if answer["slips"]:
             variants = listed(f"`{clean(variant)}`" for variant in answer["slips"])

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 
 from engram_lint.hosts import HOSTS
-from engram_lint.reports.tables import clean, columns, where
+from engram_lint.reports.tables import beside, clean, columns, fit, where
 from engram_lint.reports.terminal import Terminal
 from engram_lint.text.wording import counted
 from engram_lint.views.places import View
 
 _COLOURS = {"wider": "red", "narrower": "green", "changed": "yellow"}
-_LONGEST_STATE = 120
+_LONGEST_STATE = 400
 # GitHub refuses a comment past 65,536 characters.
 _MOST_MARKDOWN_ROWS = 150
 
@@ -53,11 +53,18 @@ def as_text(changes: list[View], terminal: Terminal) -> str:
         is_first_of_host = index == 0 or changes[index - 1]["host"] != change["host"]
         title = HOSTS[change["host"]].title if is_first_of_host else ""
         rows.append([title, change["direction"], change["kind"], clean(_sentence(change))])
+    rows = columns(rows, widest=64)
+    origins = [where(change["place"]) for change in changes]
+    is_table = fit([[*row, origin] for row, origin in zip(rows, origins, strict=True)], terminal)
     lines = []
-    for change, (title, direction, kind, sentence) in zip(changes, columns(rows, widest=64), strict=True):
-        direction = terminal.paint(direction, _COLOURS[change["direction"]])
-        origin = terminal.paint(where(change["place"]), "dim")
-        lines.append(f"{terminal.paint(title, 'bold')}  {direction}  {kind}  {sentence}  {origin}".rstrip())
+    for change, (title, direction, kind, sentence), origin in zip(changes, rows, origins, strict=True):
+        lead = f"  {terminal.paint(direction, _COLOURS[change['direction']])}  {kind}  "
+        if is_table:
+            lines.append(f"{terminal.paint(title, 'bold')}{lead}{sentence}  {terminal.paint(origin, 'dim')}".rstrip())
+            continue
+        if title.strip():
+            lines.append(terminal.paint(title.rstrip(), "bold"))
+        lines += beside(lead, sentence.rstrip(), origin, terminal)
     return "".join(f"{line}\n" for line in lines)
 
 

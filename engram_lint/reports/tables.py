@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from engram_lint.reports.terminal import Terminal, cells
+from engram_lint.reports.terminal import Terminal, cells, unpainted
 from engram_lint.reports.text import safe_path
 from engram_lint.text import secrets
 from engram_lint.text.wording import printable
@@ -44,16 +44,35 @@ def table(rows: Sequence[Row], terminal: Terminal, indent: str) -> Iterator[str]
     hanging = indent + " " * (width + 2)
     for label, row in zip(labels, rows, strict=True):
         painted = indent + terminal.paint(label, *filter(None, [row.colour]))
-        lines = terminal.wrap(clean(row.text), hanging)
-        if row.origin and (terminal.width is None or cells(lines[-1]) + cells(row.origin) + 2 <= terminal.width):
-            lines[-1] += "  " + terminal.paint(row.origin, "dim")
-        elif row.origin:
-            lines.append(hanging + terminal.paint(row.origin, "dim"))
+        lines = with_origin(clean(row.text), row.origin, terminal, hanging)
         if cells(label) > width:
             yield painted
         else:
             lines[0] = painted + lines[0][len(indent) + cells(label) :]
         yield from lines
+
+
+def with_origin(text: str, origin: str, terminal: Terminal, indent: str) -> list[str]:
+    """Wrapped text, and then its origin, on a line of its own if need be."""
+    lines = terminal.wrap(text, indent)
+    if origin and (terminal.width is None or cells(lines[-1]) + cells(origin) + 2 <= terminal.width):
+        lines[-1] += "  " + terminal.paint(origin, "dim")
+    elif origin:
+        room = max((terminal.width or 0) - cells(origin), 0)
+        lines.append(indent[:room] + terminal.paint(origin, "dim"))
+    return lines
+
+
+def beside(lead: str, text: str, origin: str, terminal: Terminal) -> list[str]:
+    """As `with_origin`, hanging to the right of `lead`, which may be painted."""
+    indent = " " * cells(unpainted(lead))
+    first, *rest = with_origin(text, origin, terminal, indent)
+    return [lead + first.removeprefix(indent), *rest]
+
+
+def fit(rows: Sequence[Sequence[str]], terminal: Terminal) -> bool:
+    """Whether each row fits on one line, with two spaces between its cells."""
+    return terminal.width is None or all(cells("  ".join(row).rstrip()) <= terminal.width for row in rows)
 
 
 def tree(items: Sequence[T], below: Callable[[T], Sequence[T]], stem: str = "") -> Iterator[tuple[str, str, T]]:

@@ -1,6 +1,7 @@
 """Colour, width and wrapping."""
 
 import os
+import re
 import shutil
 import textwrap
 import unicodedata
@@ -35,8 +36,31 @@ class Terminal(NamedTuple):
         if limit is None:
             return [first + text]
         later = " " * len(first) if rest is None else rest
-        lines = textwrap.wrap(text, limit, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+        # A word that fits the terminal, but not beside the indent, is moved left rather than broken.
+        lines = textwrap.wrap(
+            text, limit, initial_indent=first, subsequent_indent=later, break_on_hyphens=False, break_long_words=False
+        )
+        lines[1:] = [line[min(max(cells(line) - limit, 0), len(line) - len(line.lstrip())) :] for line in lines[1:]]
         return lines or [first.rstrip()]
+
+    def flow(self, words: list[str]) -> str:
+        """One line, padded so that the terminal's own wrapping falls between the words, which may be painted."""
+        if self.width is None:
+            return " ".join(words)
+        pieces, column = [], 0
+        for word in words:
+            size = cells(unpainted(word))
+            gap = 1 if pieces else 0
+            # The last column is kept for the space that follows.
+            if pieces and column + gap + size >= self.width > size:
+                gap = max(self.width - column, 1)
+            pieces.append(" " * gap + word)
+            column = (column + gap + size - 1) % self.width + 1
+        return "".join(pieces)
+
+
+def unpainted(text: str) -> str:
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
 
 
 def cells(text: str) -> int:

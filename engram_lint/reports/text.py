@@ -1,11 +1,10 @@
-"""One line for each finding; on a terminal, with the source line and the advice below it."""
+"""One line for each finding; on a terminal, with the source line below it."""
 
 import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from engram_lint.engine.diagnostic import Diagnostic
-from engram_lint.finding import Finding
 from engram_lint.reports.excerpts import excerpt
 from engram_lint.reports.terminal import Terminal, cells
 from engram_lint.text import secrets
@@ -31,7 +30,7 @@ def safe_path(path: str) -> str:
 
 def as_text(diagnostics: list[Diagnostic], terminal: Terminal) -> str:
     if not terminal.interactive:
-        return "".join(_headline(diagnostic.finding(), terminal) + "\n" for diagnostic in diagnostics)
+        return "".join(_headline(diagnostic, terminal) + "\n" for diagnostic in diagnostics)
     blocks = [_block(first, repeats, terminal) for first, *repeats in _grouped(diagnostics)]
     return "".join("\n".join(block) + "\n\n" for block in blocks)
 
@@ -47,25 +46,30 @@ def _grouped(diagnostics: list[Diagnostic]) -> list[list[Diagnostic]]:
     return list(groups.values())
 
 
-def _headline(finding: Finding, terminal: Terminal) -> str:
-    """The same on a terminal as in a pipe, because an editor's task runs in a terminal and matches it there."""
-    position = terminal.paint(f"{safe_path(finding.path)}:{finding.line}:{finding.column}:", "bold")
+def _headline(diagnostic: Diagnostic, terminal: Terminal) -> str:
+    """One line on a terminal too, because an editor's task runs in a terminal and matches it there."""
+    finding = diagnostic.finding()
+    # The problem matchers pass over a line that starts like one of a diff, since a file's text could forge it.
+    folder = "./" if finding.path.startswith(("+", "-", " ")) else ""
+    position = terminal.paint(f"{folder}{safe_path(finding.path)}:{finding.line}:{finding.column}:", "bold")
     severity = terminal.paint(f"{finding.severity}:", "bold", _COLOURS[finding.severity])
-    rule = terminal.paint(f"[{finding.rule}]", "dim")
-    return f"{position} {severity} {finding.message} {rule}"
+    words = finding.message.split(" ")
+    if terminal.colour:
+        advice_start = len(words) - len(diagnostic.advice.split(" "))
+        words[advice_start:] = [terminal.paint(word, "green") for word in words[advice_start:]]
+    return terminal.flow([f"{position} {severity}", *words, terminal.paint(f"[{finding.rule}]", "dim")])
 
 
 def _block(diagnostic: Diagnostic, repeats: list[Diagnostic], terminal: Terminal) -> list[str]:
     finding, paint = diagnostic.finding(), terminal.paint
     number = f"{finding.line:>4}"
     gutter = " " * len(number)
-    lines = [_headline(finding, terminal)]
+    lines = [_headline(diagnostic, terminal)]
     before, marked, after = excerpt(diagnostic.defect.place, (terminal.width or 80) - len(gutter) - 4)
     if (before + marked + after).strip():
         underline = paint("^" * max(cells(marked), 1), "bold", _COLOURS[finding.severity])
         lines.append(f"{paint(f'{number} |', 'dim')} {before}{marked}{after}")
         lines.append(f"{paint(f'{gutter} |', 'dim')} {' ' * cells(before)}{underline}")
-    lines += [paint(line, "green") for line in terminal.wrap(diagnostic.advice, f"{gutter} = ")]
     remarks = [f"{safe_path(place.path)}:{place.line} ({place.message})" for place in finding.related[:_MOST_PLACES]]
     remarks += [_repeat(repeat, diagnostic) for repeat in repeats[:_MOST_PLACES]]
     if len(repeats) > _MOST_PLACES:

@@ -106,7 +106,9 @@ def _advice_for_missing(setup: Setup, hook: Hook, script: Script) -> str:
     beside_hooks = posixpath.join(posixpath.dirname(hook.handler.source.path), below_root)
     if repository.is_file(beside_hooks):
         return did_you_mean(posixpath.relpath(beside_hooks, hook.scope.base))
-    meant = closest(posixpath.basename(path), repository.entries(posixpath.dirname(path)))
+    folder, name = posixpath.split(path)
+    # A broken link is listed too.
+    meant = closest(name, [entry for entry in repository.entries(folder) if entry != name])
     return did_you_mean(meant) if meant else "Add the script, or correct the path"
 
 
