@@ -1,6 +1,8 @@
 """The language server, through a real client."""
 
 import asyncio
+import json
+import subprocess
 
 import pytest
 import pytest_lsp
@@ -85,3 +87,35 @@ async def test_go_to_definition_from_agent(client, root):
     document, _ = await opened(client, root, markdown("agent: reviewer"))
     (location,) = await client.text_document_definition_async(types.DefinitionParams(document, types.Position(1, 9)))
     assert (location.uri, location.range.start.line) == ((root / ".devin/agents/reviewer.md").as_uri(), 1)
+
+
+async def test_a_folder_is_checked_while_it_is_in_the_workspace(client, tmp_path):
+    other = checkout(tmp_path.resolve() / "other", skill(".devin", "agent: lawyer"))
+    folders = [types.WorkspaceFolder(other.as_uri(), "other")]
+    for added, removed, expected in ((folders, [], 1), ([], folders, 0)):
+        event = types.WorkspaceFoldersChangeEvent(added, removed)
+        client.workspace_did_change_workspace_folders(types.DidChangeWorkspaceFoldersParams(event))
+        assert len(await diagnostics(client, (other / SKILL).as_uri())) == expected
+
+
+async def test_only_the_kinds_of_action_that_are_asked_for_are_offered(client, root):
+    document, (found,) = await opened(client, root, markdown("agent: reveiwer"))
+    for kind, expected in (("quickfix", 1), ("source.fixAll", 0)):
+        params = types.CodeActionParams(document, found.range, types.CodeActionContext([found], [kind]))
+        assert len(await client.text_document_code_action_async(params)) == expected
+
+
+async def test_a_lone_carriage_return_ends_a_line(client, root):
+    _, found = await opened(client, root, "---\ndescription: a\rname: audit\r\nagent: lawyer\n---\n")
+    assert [each.range.start for each in found] == [types.Position(3, 7)]
+
+
+@pytest.mark.parametrize(("methods", "code"), [(["shutdown", "exit"], 0), (["exit"], 1)])
+def test_the_exit_code_says_whether_it_was_shut_down(methods, code):
+    messages = [{"id": 0, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [{"method": method} | ({"id": 1} if method == "shutdown" else {}) for method in methods]
+    bodies = [json.dumps({"jsonrpc": "2.0"} | message) for message in messages]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    assert (
+        subprocess.run([*COMMAND, "lsp"], input=sent, capture_output=True, timeout=120, check=False).returncode == code
+    )
