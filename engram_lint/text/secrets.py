@@ -61,9 +61,10 @@ def mask_shapes(text: str) -> str:
 
 def mask_words(words: Sequence[str]) -> list[str]:
     """As `mask`, for a program and its arguments, before they are joined or quoted. An opaque one is hidden too."""
-    shown = list(map(mask, words))
+    places: list[list[slice]] = [[] for _ in words]
     for index, place in secret_places.in_words(words):
-        shown[index] = _masked_at(shown[index], [place])
+        places[index].append(place)
+    shown = list(map(_masked_at, map(mask, words), places))
     names_code = True
     for index, word in enumerate(words):
         is_pin = index > 0 and pins_a_version(f"{words[index - 1]} {word}", slice(len(words[index - 1]) + 1, None))

@@ -107,7 +107,9 @@ FILES = {
         f'prefix_rule(pattern = {json.dumps(words)}, decision = "prompt", justification = "@R")\n'
         for words in [*WORD_LISTS, shlex.split(ASKED)]
     ),
-    "broken/.codex/rules/a.rules": f'prefix_rule(\n\tpattern = ["curl", "-u", "me:@W"], match = {json.dumps(WORD_LISTS)})\n',
+    "broken/.codex/rules/a.rules": (
+        f'prefix_rule(\n\tpattern = ["curl", "-u", "me:@W"], match = {json.dumps(WORD_LISTS)})\n'
+    ),
     ".gemini/settings.json": {
         "mcpServers": SERVERS,
         "hooks": hooks("BeforeTool"),
@@ -122,7 +124,7 @@ FILES = {
     ".devin/config.json": {"permissions": {"allow": rules("Exec", "Bash")}},
     ".github/hooks/a.json": {"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": x} for x in LINES]}},
     ".vscode/mcp.json": {"servers": SERVERS},
-    "engram-lint.toml": tables("[[expect]]", [{"run": line, "verdict": "denied"} for line in [*LINES, ASKED]]),
+    ".engram-lint.toml": tables("[[expect]]", [{"run": line, "verdict": "denied"} for line in [*LINES, ASKED]]),
 }
 
 
@@ -190,6 +192,14 @@ def test_no_message_of_the_language_server_shows_one(planted):
 def test_the_search_finds_the_secrets_in_the_files_themselves(planted):
     root, leaks = planted
     assert all(leaks((root / path).read_text("utf-8")) for path in FILES)
+
+
+def test_the_files_load_so_that_there_is_something_to_leak(planted, cli):
+    root, _ = planted
+    hosts = json.loads(cli(root, "inspect", "--format", "json").out)["hosts"]
+    for kind, least in {"permissions": 5, "hooks": 4, "mcp_servers": 4}.items():
+        assert sum(len(host[kind]) >= len(LINES) for host in hosts) >= least, kind
+    assert ".engram-lint.toml:" in cli(root).out
 
 
 def test_all_but_the_secrets_of_a_command_line_is_shown(repo, cli):

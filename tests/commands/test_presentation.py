@@ -62,7 +62,7 @@ def test_an_empty_baseline_is_nothing_to_commit(repo, cli):
 
 def test_the_commit_hook_names_every_host():
     description = re.search("description: (.*)", (PROJECT / ".pre-commit-hooks.yaml").read_text())[1]
-    assert [host.title for host in HOSTS.values() if host.title not in description] == ["Agent Skills"]
+    assert [host.id for host in HOSTS.values() if host.title not in description] == ["agent-skills", "engram"]
 
 
 @pytest.mark.parametrize("file", ["vscode-tasks.json", "github-matcher.json"])
