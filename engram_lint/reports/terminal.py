@@ -47,7 +47,8 @@ class Terminal(NamedTuple):
         """One line, padded so that the terminal's own wrapping falls between the words, which may be painted."""
         if self.width is None:
             return " ".join(words)
-        pieces, column = [], 0
+        pieces: list[str] = []
+        column = 0
         for word in words:
             size = cells(unpainted(word))
             gap = 1 if pieces else 0

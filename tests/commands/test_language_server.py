@@ -79,7 +79,7 @@ async def test_quick_fix_and_hover(client, root):
     )
     assert list(action.edit.changes[document.uri]) == [types.TextEdit(found.range, "reviewer")]
     hover = await client.text_document_hover_async(types.HoverParams(document, found.range.start))
-    assert "names no built-in or custom subagent" in hover.contents.value
+    assert "### unknown-agent-profile\n\n**Warning.**" in hover.contents.value
     assert await client.text_document_hover_async(types.HoverParams(document, types.Position(3, 0))) is None
 
 
