@@ -5,6 +5,7 @@ import gc
 import importlib
 import io
 import os
+import signal
 import sys
 
 from engram_lint.errors import CannotLintError
@@ -21,6 +22,10 @@ def run() -> int:
     # Nearly all that a one-shot command builds lives until it ends, so looking for garbage is wasted, and so is
     # taking it all apart at exit. write_output and say have flushed what they wrote.
     gc.disable()
+    # As with Ctrl-C, a file that is half written is then cleared away.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     os._exit(main())
 
 

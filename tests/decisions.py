@@ -1,6 +1,8 @@
 """Puts questions to a host's model."""
 
 from engram_lint.analysis.decisions import Asker
+from engram_lint.analysis.demands import demand_for
+from engram_lint.engine.expectations import advice_for
 from engram_lint.engine.project import Options, projects_for
 from engram_lint.loading.deciding import resolve
 from engram_lint.model.decisions import Action, Answer, Question
@@ -25,6 +27,6 @@ class Model:
         return self.decide(action, target).verdict.value
 
     def advise(self, action, target, wanted):
-        return self.setup.host.part("decisions.advice").advise(
-            self.setup, self._question(action, target), Answer(wanted)
-        )
+        """Before it is tried."""
+        demand = demand_for(self._question(action, target), Answer(wanted))
+        return advice_for(Asker(self.setup), demand)[0]

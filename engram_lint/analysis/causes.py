@@ -9,8 +9,6 @@ from engram_lint.model import Defect, Hook, Setup
 from engram_lint.repository import Source, is_within
 from engram_lint.syntax.document import first_line
 
-_FATAL_EFFECTS = ("refuses to start", "refuses to start its CLI", "does not start")
-
 
 class Causes:
     def __init__(self, setup: Setup, holdings: Mapping[Key, Holding]) -> None:
@@ -18,9 +16,8 @@ class Causes:
         self._policy_files = {file.source.path for file in setup.policy_files}
         # By file, a fault that keeps the whole host from starting.
         self.fatal: dict[str, Defect] = {}
-        for fault in setup.unloaded:
-            if fault.effect in _FATAL_EFFECTS:
-                self.fatal.setdefault(fault.place.source.path, fault)
+        for fault in setup.fatal_faults():
+            self.fatal.setdefault(fault.place.source.path, fault)
         self._of_hooks = {hook.summary: defect for hook in setup.hooks if (defect := _why_idle(hook))}
         self._by_file: defaultdict[str, list[Defect]] = defaultdict(list)
         for defect in (*setup.unloaded, *_lost_instructions(setup)):

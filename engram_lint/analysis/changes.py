@@ -1,16 +1,15 @@
 """What a change to a repository gives to a host, or takes from it."""
 
-import posixpath
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from engram_lint.analysis.causes import Causes
+from engram_lint.analysis.differences import Pair, differing_pairs
 from engram_lint.analysis.holdings import holdings_of
 from engram_lint.analysis.holdings.hooks import ITS_SCRIPT
-from engram_lint.analysis.holdings.record import Holding, Key, Reach
-from engram_lint.analysis.holdings.rules import stand_in_for
+from engram_lint.analysis.holdings.record import Holding, Key
+from engram_lint.analysis.holdings.rules import Rules
 from engram_lint.model import Defect, Permission, Setup
 from engram_lint.syntax.document import KeyPath, Place
 from engram_lint.text import secrets
@@ -37,27 +36,14 @@ class Change(NamedTuple):
     detail: str | None = None
 
 
-class _Pair(NamedTuple):
-    """One thing at the two revisions. At least one side is there."""
-
-    old: Holding | None
-    new: Holding | None
-
-    @property
-    def either(self) -> Holding:
-        holding = self.new or self.old
-        assert holding
-        return holding
-
-
 def changes_between(before: Setup, after: Setup) -> list[Change]:
     """Wider changes come first."""
     old, new = holdings_of(before), holdings_of(after)
     causes_before, causes_after = Causes(before, old), Causes(after, new)
-    stopped: defaultdict[Defect, list[_Pair]] = defaultdict(list)
-    started: defaultdict[Defect, list[_Pair]] = defaultdict(list)
+    stopped: defaultdict[Defect, list[Pair]] = defaultdict(list)
+    started: defaultdict[Defect, list[Pair]] = defaultdict(list)
     edited = []
-    for pair in _differing_pairs(old, new):
+    for pair in differing_pairs(old, new):
         if pair.old and not pair.new and (cause := causes_after.for_lacking(pair.old)):
             stopped[cause].append(pair)
         elif pair.new and not pair.old and (cause := causes_before.for_lacking(pair.new)):
@@ -68,7 +54,7 @@ def changes_between(before: Setup, after: Setup) -> list[Change]:
     # A switch that turns hooks off is shown once, with what it stops. So is a value that the host refuses.
     switches = {cause.place.path for cause in (*stopped, *fatal)}
     edited = [pair for pair in edited if not _is_mode_at(pair, switches)]
-    changes = list(_edits(edited, _rules_in(old), _rules_in(new)))
+    changes = list(_edits(edited, Rules(old.values()), Rules(new.values())))
     for cause, pairs in stopped.items():
         if cause not in fatal:
             changes.append(_with_one_cause(after, cause, pairs)._replace(place=cause.place))
@@ -78,98 +64,18 @@ def changes_between(before: Setup, after: Setup) -> list[Change]:
     return sorted(dict.fromkeys(changes), key=lambda change: _DIRECTIONS.index(change.direction))
 
 
-def _is_mode_at(pair: _Pair, key_paths: set[KeyPath]) -> bool:
+def _is_mode_at(pair: Pair, key_paths: set[KeyPath]) -> bool:
     return pair.new is not None and pair.new.key.kind in ("sandbox", "mode") and pair.new.place.path in key_paths
 
 
-def _differing_pairs(old: dict[Key, Holding], new: dict[Key, Holding]) -> Iterator[_Pair]:
-    added = {key: holding for key, holding in new.items() if key not in old}
-    removed = {key: holding for key, holding in old.items() if key not in new}
-    # What was renamed, and a hook whose command was edited, has a new key. It is still one change.
-    successors: dict[Key, Holding] = {}
-    for likeness in (_content, _slot):
-        candidates = {likeness(holding): holding for holding in added.values()} if removed else {}
-        candidates.pop(None, None)
-        for key, was in removed.items():
-            if candidates and key not in successors and (successor := candidates.pop(likeness(was), None)):
-                successors[key] = added.pop(successor.key)
-    for key, was in old.items():
-        now = new.get(key) or successors.get(key)
-        if now is None and _is_a_default(was):
-            continue
-        if now is None or not _is_the_same(was, now):
-            yield _Pair(was, now)
-    for holding in added.values():
-        if not _is_a_default(holding):
-            yield _Pair(None, holding)
-
-
-def _is_the_same(was: Holding, now: Holding) -> bool:
-    if (was.state, was.details) != (now.state, now.details):
-        return False
-    if was.key == now.key or was.key.kind != "instructions":
-        return was.key == now.key
-    # The same text arrives in the same sessions, from a file with another name.
-    is_in_same_folder = posixpath.dirname(was.key.name) == posixpath.dirname(now.key.name)
-    return was.scope == now.scope and (was.scope is not None or is_in_same_folder)
-
-
-def _is_a_default(holding: Holding) -> bool:
-    """Whether it is a mode that the host would have anyway. Below the root it may undo a parent's."""
-    return holding.key.kind in ("sandbox", "mode") and not (holding.grants or holding.limits or holding.key.within)
-
-
-def _content(holding: Holding) -> Hashable:
-    """All of it but its name. None where the name is all that there is to it."""
-    key = holding.key
-    if key.kind in ("skill", "subagent", "instructions"):
-        text = re.sub(r"(?m)^name *[:=].*|\r", "", holding.source.text)
-        return key.kind, key.within, holding.state, text
-    if key.kind == "server" or ITS_SCRIPT in holding.details:
-        return key.kind, key.within, key.event, holding.state, frozenset(holding.details.items())
-    return None
-
-
-def _slot(holding: Holding) -> Hashable:
-    """What two versions of a hook share: the script's name, or without a script the matcher. None for the rest."""
-    key = holding.key
-    if not key.event:
-        return None
-    is_inline = key.name.startswith('"')
-    return key.within, key.event, holding.state.partition(", ")[0] if is_inline else key.name
-
-
-def _direction(pair: _Pair) -> Direction:
-    old, new = pair
-    if _gives_more(new, old) or _stops_more(old, new):
+def _direction(pair: Pair) -> Direction:
+    if pair.gives_more or pair.stops_less:
         return "wider"
-    if _stops_more(new, old) or _gives_more(old, new):
-        return "narrower"
-    return "changed"
+    return "narrower" if pair.is_narrower else "changed"
 
 
-def _gives_more(one: Holding | None, other: Holding | None) -> bool:
-    if one is None or other is None:
-        return one is not None and bool(one.grants)
-    return bool(one.grants - other.grants) or _reaches_further(one.allows, other.allows)
-
-
-def _stops_more(one: Holding | None, other: Holding | None) -> bool:
-    if one is None or other is None:
-        return one is not None and bool(one.limits)
-    return bool(one.limits - other.limits) or _reaches_further(one.stops, other.stops)
-
-
-def _reaches_further(one: Reach, other: Reach) -> bool:
-    return any(one.includes(sample) and not other.includes(sample) for sample in (*one.samples, *other.samples))
-
-
-def _rules_in(holdings: dict[Key, Holding]) -> list[Permission]:
-    return [holding.rule for holding in holdings.values() if holding.rule]
-
-
-def _edits(pairs: list[_Pair], old_rules: list[Permission], new_rules: list[Permission]) -> Iterator[Change]:
-    by_edited_script: defaultdict[Hashable, list[_Pair]] = defaultdict(list)
+def _edits(pairs: list[Pair], old_rules: Rules, new_rules: Rules) -> Iterator[Change]:
+    by_edited_script: defaultdict[Hashable, list[Pair]] = defaultdict(list)
     for pair in pairs:
         old, new = pair
         change, rule = _change(pair), pair.either.rule
@@ -191,22 +97,22 @@ def _edits(pairs: list[_Pair], old_rules: list[Permission], new_rules: list[Perm
         yield _change(shown)._replace(direction=_widest(group), subject=subject)
 
 
-def _has_edit_of_its_own(pair: _Pair) -> bool:
+def _has_edit_of_its_own(pair: Pair) -> bool:
     """False for a hook that differs only in files that its script brings in."""
     old, new = (holding.details if holding else {} for holding in pair)
     return any(old.get(name) != new.get(name) for name in {*old, *new} if name == ITS_SCRIPT or name.startswith('"'))
 
 
-def _unless_covered(change: Change, rule: Permission, other_side: list[Permission]) -> Change:
+def _unless_covered(change: Change, rule: Permission, other_side: Rules) -> Change:
     """A rule comes or goes without effect where a broader one does its job at the other revision."""
-    stand_in = stand_in_for(rule, [other for other in other_side if other.scope == rule.scope])
+    stand_in = other_side.stand_in_for(rule)
     if stand_in is None:
         return change
     verb = "covered it already" if change.after else "covers it"
     return change._replace(direction="changed", detail=f"{stand_in.verdict} {secrets.mask(stand_in.text)} {verb}")
 
 
-def _widest(pairs: Iterable[_Pair]) -> Direction:
+def _widest(pairs: Iterable[Pair]) -> Direction:
     return min(map(_direction, pairs), key=_DIRECTIONS.index)
 
 
@@ -218,7 +124,7 @@ def _subject(key: Key) -> str:
     return f"{subject} in {within}" if within and not says_where else subject
 
 
-def _change(pair: _Pair) -> Change:
+def _change(pair: Pair) -> Change:
     old, new = pair
     before = old.state if old else None
     after = new.state if new else None
@@ -262,7 +168,7 @@ def _stops_the_host(setup: Setup, defect: Defect) -> Change:
     return Change("changed", "file", subject, "loaded", None, defect.place, secrets.mask_tokens(defect.fault), detail)
 
 
-def _with_one_cause(setup: Setup, cause: Defect, pairs: list[_Pair]) -> Change:
+def _with_one_cause(setup: Setup, cause: Defect, pairs: list[Pair]) -> Change:
     """All that stopped loading for one reason, or that loads now that the reason is gone."""
     reason = secrets.mask_tokens(cause.fault)
     first = _change(pairs[0])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engram_lint.errors import CannotLintError
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Hook, Setup
-from engram_lint.model.decisions import Action, Answer, Decision, Question
+from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
 from engram_lint.model.facts import Moment
 from engram_lint.syntax.regex_dialects import matches_any
 from engram_lint.text.wording import quote
@@ -40,12 +40,13 @@ class Asker:
         guards = [hook for hook in self._hooks_at(Moment.BEFORE_TOOL, question) if self._may_block(hook)]
         return Reply(decision, guards)
 
-    def advise(self, question: Question, wanted: Answer) -> str:
+    def propose(self, demand: Demand) -> Proposal | str:
+        """The rules that should meet the demand, or else what stands in the way."""
         host = self.setup.host
         if not host.has_part("decisions"):
             return f"Leave {host.id} out of the expectation's hosts"
-        advice: str = host.part("decisions.advice").advise(self.setup, question, wanted)
-        return advice
+        proposal: Proposal | str = host.part("decisions.advice").propose(self.setup, demand)
+        return proposal
 
     def _approver(self, decision: Decision, question: Question) -> Hook | None:
         hooks = self._hooks_at(Moment.BEFORE_TOOL, question) if decision.lacks_approval else []

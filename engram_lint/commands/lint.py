@@ -10,7 +10,8 @@ from engram_lint.commands.common import say, write_output
 from engram_lint.engine.baseline import FILE_NAME as BASELINE_FILE
 from engram_lint.engine.baseline import Baseline
 from engram_lint.engine.diagnostic import RANK, Diagnostic
-from engram_lint.engine.project import Project, Result, distinct, projects_for
+from engram_lint.engine.project import Project, distinct, projects_for
+from engram_lint.engine.result import Result
 from engram_lint.reports import summary
 from engram_lint.reports.terminal import Terminal
 from engram_lint.repository import Repository, absolute
@@ -71,8 +72,7 @@ def _report(projects: list[Project], results: list[Result], arguments: argparse.
 
         if remark := omission(len(shown)):
             say(remark)
-    asked = summary.Asked(shows_notes, safe_fixes=arguments.fix, unsafe_fixes=arguments.fix and arguments.unsafe_fixes)
-    for line in summary.lines(projects, results, asked):
+    for line in summary.lines(projects, results, shows_notes):
         say(line)
 
 

@@ -57,6 +57,13 @@ class Diagnostic:
         """
         return self._fingerprint(self._marked.text.replace("\r\n", "\n"))
 
+    @cached_property
+    def lasting_identity(self) -> tuple[str, str]:
+        """What stays the same while fixes are tried. An expectation's finding moves to whichever line decides it."""
+        if self.rule is RuleId.EXPECTATION_NOT_MET:
+            return self.rule, self.defect.subject
+        return self.source.real, self.identity
+
     @property
     def former_identity(self) -> str:
         """As 0.1.0 recorded it, which differs for a long value with CRLF line ends."""

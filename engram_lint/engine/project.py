@@ -1,16 +1,16 @@
 """One run over one repository: load the hosts' setups, run the rules, and apply what the user has configured."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from functools import partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from engram_lint.engine import settings as settings_files
-from engram_lint.engine.baseline import Baseline, Rename
+from engram_lint.engine.baseline import Baseline
 from engram_lint.engine.checking import run_rules
 from engram_lint.engine.diagnostic import Diagnostic
+from engram_lint.engine.result import Loaded, Overlay, Result
 from engram_lint.engine.settings import Settings
 from engram_lint.engine.setups import load_setups
 from engram_lint.engine.suppression import suppress
@@ -18,13 +18,12 @@ from engram_lint.errors import CannotLintError
 from engram_lint.hosts import HOSTS
 from engram_lint.loading.survey import Survey, configuration_folders
 from engram_lint.loading.user import user_folders
-from engram_lint.model import RuleId, Setup
-from engram_lint.repository import Repository, Source, Span, absolute, find_root, is_within
+from engram_lint.model import RuleId
+from engram_lint.repository import Kind, Repository, Source, Span, absolute, find_root, is_within
 from engram_lint.repository.checkout import CheckoutStore, TrackedStore
 from engram_lint.repository.paths import real
 from engram_lint.repository.store import Store
 from engram_lint.rules import RULES
-from engram_lint.syntax.document import Fix
 
 
 class Options(NamedTuple):
@@ -34,26 +33,6 @@ class Options(NamedTuple):
     user: bool = False
     tracked: bool = False
     baseline: bool = True
-
-
-class Loaded(NamedTuple):
-    repository: Repository
-    settings: Settings
-    setups: list[Setup]
-    # A line for each host that crashed while it loaded.
-    crashes: list[str]
-
-
-@dataclass(eq=False, repr=False)
-class Result:
-    loaded: Loaded
-    diagnostics: list[Diagnostic]
-    # The number of agent files among the paths that were asked for.
-    files: int
-    crashes: list[str]
-    baselined: int = 0
-    stale: int = 0
-    renames: Sequence[Rename] = ()
 
 
 class Project:
@@ -71,7 +50,7 @@ class Project:
         self._unused_store = store
 
     def load(
-        self, overlay: Mapping[str, bytes] | None = None, store: Store | None = None, *, programs_only: bool = False
+        self, overlay: Overlay | None = None, store: Store | None = None, *, programs_only: bool = False
     ) -> Loaded:
         """Read the repository as it is now, or as a store holds it. An unchanged file is not parsed again."""
         trusted = tuple(self.user_folders.values())
@@ -117,36 +96,42 @@ class Project:
     def read_saved(self, path: str) -> Source:
         return Repository(self.root).read(path)
 
-    def check(self, overlay: Mapping[str, bytes] | None = None) -> Result:
+    def check(self, overlay: Overlay | None = None) -> Result:
+        """The findings, with each piece of advice that is an edit tried out."""
+        result = self.examine(overlay or {})
+        if not any(found.defect.fix and found.severity != "note" for found in result.diagnostics):
+            return result
+        from engram_lint.engine import fixer
+
+        return fixer.with_checked_advice(self, result, overlay or {})
+
+    def examine(self, overlay: Overlay) -> Result:
         loaded = self.load(overlay)
         settings = loaded.settings
-        found, crashes = run_rules(loaded.setups, settings.expect)
+        unfiltered, crashes = run_rules(loaded.setups, settings.expect)
         checked = dict.fromkeys(source for setup in loaded.setups for source in setup.checked_files())
         with_comments = [*checked, *{expectation.target.source for expectation in settings.expect}]
-        found = suppress(found, with_comments, lambda rule, source: settings.checks(rule, source.path))
+        found = suppress(unfiltered, with_comments, lambda rule, source: settings.checks(rule, source.path))
         found = sorted((diagnostic for diagnostic in found if self._is_wanted(settings, diagnostic)), key=_order)
         for diagnostic in found:
             # A rule's lesser findings, such as a chain at 80%, stay notes whatever its severity is set to.
             if diagnostic.severity != "note" or RULES[diagnostic.rule].severity == "note":
                 diagnostic.severity = settings.severity.get(diagnostic.rule, diagnostic.severity)
         files = {source.real for source in checked if self.covers_source(source)}
-        result = Result(loaded, found, len(files), loaded.crashes + crashes)
+        result = Result(loaded, found, unfiltered, len(files), loaded.crashes + crashes)
         if self.options.baseline:
             applied = Baseline(loaded.repository).apply(found, partial(self.looked_at, settings))
             result.diagnostics = sorted(applied.new, key=_order)
             result.baselined, result.stale, result.renames = applied.known, applied.stale, applied.renames
         return result
 
-    def fix_of(self, diagnostic: Diagnostic) -> Fix | None:
-        """A finding's fix, if its file may be changed. Notes are never fixed: nothing is lost by them."""
-        source, fix = diagnostic.source, diagnostic.defect.fix
-        if fix is None or diagnostic.severity == "note":
-            return None
-        is_ours = any(is_within(source.real, folder) for folder in (self.root, *self.user_folders.values()))
-        is_whole = len(source.data) == source.size
-        if is_ours and is_whole and source.is_checked_out and self.covers_source(source):
-            return fix
-        return None
+    def may_change(self, repository: Repository, path: str) -> bool:
+        """Whether --fix may write this file, which need not exist."""
+        source = repository.read(path)
+        is_ours = any(is_within(repository.real(path), folder) for folder in (self.root, *self.user_folders.values()))
+        is_plain = repository.kind(path) is Kind.MISSING or not (source.failure or source.withheld)
+        is_there = source.is_checked_out and len(source.data) == source.size
+        return is_ours and is_plain and is_there and self.covers_source(source) and not repository.is_read_only(path)
 
     def looked_at(self, settings: Settings, rule: str, path: str) -> bool:
         return self.covers(path) and settings.checks(rule, path)

@@ -121,6 +121,7 @@ class Loader:
     ) -> Checked:
         """Validate against a schema. `loss` is what the host does where the schema names no smaller effect."""
         dropped = set()
+        self.setup.validated[node.source].append((node, schema))
         for violation in validate(node, schema):
             if skip and skip(violation):
                 continue

@@ -175,11 +175,12 @@ def quick_fixes(server: Server, params: types.CodeActionParams) -> list[types.Co
         return []
     actions = []
     lines = types.Range(types.Position(params.range.start.line, 0), types.Position(params.range.end.line, 2**31 - 1))
-    for project, diagnostic in server.at(params.text_document.uri, lines):
-        fix = project.fix_of(diagnostic)
+    for found in server.at(params.text_document.uri, lines):
+        diagnostic, fix = found.diagnostic, found.diagnostic.defect.fix
         if fix is None:
             continue
-        edits = [types.TextEdit(range_of(diagnostic.source, span, server.encoding), text) for span, text in fix.edits]
+        changes = server.state.edits_for(found)
+        edits = [types.TextEdit(range_of(diagnostic.source, span, server.encoding), text) for span, text in changes]
         # A byte order mark is not in the editor's text, so no edit can remove it.
         if not any(edit.new_text or edit.range.start != edit.range.end for edit in edits):
             continue

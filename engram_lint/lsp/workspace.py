@@ -3,10 +3,14 @@
 import codecs
 from typing import NamedTuple
 
+from engram_lint.engine import fixer
 from engram_lint.engine.diagnostic import Diagnostic
-from engram_lint.engine.project import Options, Project, Result, projects_for, root_of
+from engram_lint.engine.project import Options, Project, projects_for, root_of
+from engram_lint.engine.result import Overlay, Result
 from engram_lint.model import Setup
-from engram_lint.repository import is_within
+from engram_lint.repository import Span, is_within
+from engram_lint.repository.source import BOM, decode
+from engram_lint.syntax.document import Edit
 
 
 class Found(NamedTuple):
@@ -17,6 +21,7 @@ class Found(NamedTuple):
 class _Run(NamedTuple):
     project: Project
     result: Result
+    overlay: Overlay
 
 
 class Workspace:
@@ -48,7 +53,7 @@ class Workspace:
             if root in self._runs:
                 project.reuse_files_of(self._runs[root].project)
             overlay = {path: self._bytes(project, path) for path in self.buffers if is_within(path, root)}
-            self._runs[root] = _Run(project, project.check(overlay))
+            self._runs[root] = _Run(project, project.check(overlay), overlay)
 
     def _bytes(self, project: Project, path: str) -> bytes:
         """Editors hide a byte order mark and write it back on saving, so the host will still see it."""
@@ -56,6 +61,16 @@ class Workspace:
         if project.read_saved(path).data.startswith(codecs.BOM_UTF8):
             return codecs.BOM_UTF8 + data.removeprefix(codecs.BOM_UTF8)
         return data
+
+    def edits_for(self, found: Found) -> tuple[Edit, ...]:
+        """What fixes this finding alone, if that does no harm and stays within its file."""
+        run, source, fix = self._runs[found.project.root], found.diagnostic.source, found.diagnostic.defect.fix
+        fixed = fixer.fix_one(run.project, run.result, found.diagnostic, run.overlay)
+        if fix is None or list(fixed.after) != [source.real]:
+            return ()
+        if fix.edits and fixed.counts.total() == 1:
+            return fix.edits
+        return (Edit(Span(source.line(1).start, len(source.text)), decode(fixed.after[source.real]).removeprefix(BOM)),)
 
     def findings(self) -> list[Found]:
         return [Found(run.project, found) for run in self._runs.values() for found in run.result.diagnostics]

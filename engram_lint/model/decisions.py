@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engram_lint.model.skills import Skill, Subagent
-from engram_lint.syntax.document import Place
+from engram_lint.syntax.document import Addition, Place
 
 
 class Action(StrEnum):
@@ -43,3 +43,20 @@ class Decision(NamedTuple):
     lacks_approval: bool = False
     # Whether it stands whatever a hook makes of the call, as where the tool is missing.
     is_final: bool = False
+
+
+class Demand(NamedTuple):
+    """The answer that a question must get."""
+
+    question: Question
+    wanted: Answer
+    # The commands that rules must cover, with * for any text. A final " *" also stands for no further word.
+    patterns: tuple[str, ...] = ()
+
+
+class Proposal(NamedTuple):
+    """A host's rules for a demand. They are advised only after they have been tried."""
+
+    additions: tuple[Addition, ...]
+    # What else the user should know of them.
+    remark: str = ""

@@ -20,6 +20,7 @@ from engram_lint.repository import Repository, Source, is_within
 from engram_lint.syntax.document import Node
 
 T = TypeVar("T")
+_FATAL_EFFECTS = ("refuses to start", "refuses to start its CLI", "does not start")
 
 
 class SettingsFile(NamedTuple):
@@ -43,6 +44,8 @@ class Setup:
     # What went wrong while loading, by rule id; and those of the defects that lose a whole file or entry.
     defects: defaultdict[RuleId, list[Defect]] = field(default_factory=lambda: defaultdict(list))
     unloaded: list[Defect] = field(default_factory=list)
+    # Each part of a file that was held against a schema, with the schema's name.
+    validated: defaultdict[Source, list[tuple[Node, str]]] = field(default_factory=lambda: defaultdict(list))
     skills: list[Skill] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
     subagents: list[Subagent] = field(default_factory=list)
@@ -82,6 +85,10 @@ class Setup:
             return scope.reaches(folder)
         stays = any(is_within(source.path, f"{scope.base}/{place}") for place in self.host.not_inherited)
         return scope.reaches(folder) and not stays
+
+    def fatal_faults(self) -> list[Defect]:
+        """Those that keep the whole host from starting."""
+        return [fault for fault in self.unloaded if fault.effect in _FATAL_EFFECTS]
 
     def running_servers(self) -> list[McpServer]:
         return [server for server in self.servers if server.loaded and server.enabled]

@@ -33,22 +33,24 @@ class Patch(NamedTuple):
     is_exact: bool
 
 
-def patch(path: str, before: bytes, after: bytes, reader: Reader) -> Patch:
+def patch(path: str, before: bytes | None, after: bytes, reader: Reader) -> Patch:
     name = shown_path(path)
-    old, new = decode(before), decode(after)
+    old, new = decode(before or b""), decode(after)
     masked_old, masked_new = secrets.mask_file(path, old), secrets.mask_file(path, new)
     for context in _CONTEXT_LINES:
-        shown = _made_harmless(_diff(secrets.mask_tokens(name), masked_old, masked_new, context), reader)
-        is_exact = shown == _diff(name, old, new, context)
+        shown = _made_harmless(
+            _diff(secrets.mask_tokens(name), masked_old, masked_new, context, before is None), reader
+        )
+        is_exact = shown == _diff(name, old, new, context, before is None)
         if is_exact:
             break
     return Patch(safe_path(name), encode(shown), is_exact)
 
 
-def _diff(name: str, old: str, new: str, context: int) -> str:
+def _diff(name: str, old: str, new: str, context: int, is_new: bool) -> str:
     import difflib
 
-    old_name, new_name = _as_git_writes(f"a/{name}"), _as_git_writes(f"b/{name}")
+    old_name, new_name = "/dev/null" if is_new else _as_git_writes(f"a/{name}"), _as_git_writes(f"b/{name}")
     lines = []
     for line in difflib.unified_diff(_lines(old), _lines(new), old_name, new_name, n=context):
         lines.append(line if line.endswith("\n") else line + "\n\\ No newline at end of file\n")

@@ -2,35 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from engram_lint.engine.diagnostic import RANK
-from engram_lint.engine.project import Project, Result, distinct
+from engram_lint.engine.project import Project, distinct
+from engram_lint.engine.result import Result
 from engram_lint.loading.other_tools import other_tools
 from engram_lint.reports.text import safe_path
 from engram_lint.text.wording import counted, listed, printable
 
 
-class Asked(NamedTuple):
-    """What the run has done already, and so need not be suggested."""
-
-    notes: bool
-    safe_fixes: bool
-    unsafe_fixes: bool
-
-
-def lines(projects: list[Project], results: list[Result], asked: Asked) -> Iterator[str]:
+def lines(projects: list[Project], results: list[Result], shows_notes: bool) -> Iterator[str]:
     for refusal in dict.fromkeys(result.loaded.repository.git_refusal for result in results):
         if refusal:
             yield f"engram-lint: git refuses this checkout, so only the disk was read: {printable(refusal)}"
-    sentences = [*_counts(results, asked), *_fixable(projects, results, asked), *_baseline(results)]
+    sentences = [*_counts(results, shows_notes), *_fixable(results), *_baseline(results)]
     yield " ".join([*sentences, *_not_checked(projects, results)])
 
 
-def _counts(results: list[Result], asked: Asked) -> Iterator[str]:
+def _counts(results: list[Result], shows_notes: bool) -> Iterator[str]:
     files = sum(result.files for result in results)
     counts = Counter(diagnostic.severity for diagnostic in distinct(results))
-    hidden_notes = 0 if asked.notes else counts.pop("note", 0)
+    hidden_notes = 0 if shows_notes else counts.pop("note", 0)
     found = ", ".join(counted(counts[severity], severity) for severity in reversed(RANK) if counts[severity])
     if files or found:
         yield f"{found or 'No findings'} in {counted(files, 'agent file')}."
@@ -40,19 +32,12 @@ def _counts(results: list[Result], asked: Asked) -> Iterator[str]:
         yield f"{counted(hidden_notes, 'note')} (--notes)."
 
 
-def _fixable(projects: list[Project], results: list[Result], asked: Asked) -> Iterator[str]:
-    safe = unsafe = 0
-    for project, result in zip(projects, results, strict=True):
-        for diagnostic in result.diagnostics:
-            fix = project.fix_of(diagnostic)
-            if fix and fix.safe:
-                safe += 1
-            elif fix:
-                unsafe += 1
-    if safe and not asked.safe_fixes:
-        yield f"{safe} fixable with --fix."
-    if unsafe and not asked.unsafe_fixes:
-        yield f"{unsafe} fixable with --fix --unsafe-fixes."
+def _fixable(results: list[Result]) -> Iterator[str]:
+    at_least = "" if all(result.fixable.is_exact for result in results) else "At least "
+    if safe := sum(result.fixable.safe for result in results):
+        yield f"{at_least}{safe} fixable with --fix."
+    if unsafe := sum(result.fixable.unsafe for result in results):
+        yield f"{at_least}{unsafe} fixable with --fix --unsafe-fixes."
 
 
 def _baseline(results: list[Result]) -> Iterator[str]:

@@ -99,6 +99,9 @@ class CommitStore:
         blob = self._blob_at(path)
         return blob is None or blob.mode == EXECUTABLE
 
+    def is_read_only(self, path: str) -> bool:
+        return True
+
     def is_being_removed(self, path: str) -> bool:
         return False
 

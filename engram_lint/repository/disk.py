@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 from collections.abc import Iterable, Iterator
 
 from engram_lint.repository import paths
@@ -51,6 +52,10 @@ class DiskStore:
         if os.name == "nt" or not os.path.exists(path):
             return True
         return bool(os.stat(path).st_mode & 0o111)
+
+    def is_read_only(self, path: str) -> bool:
+        """By its mode, which says what the owner wants even where root could write it."""
+        return os.path.exists(path) and not os.stat(path).st_mode & stat.S_IWUSR
 
     def is_being_removed(self, path: str) -> bool:
         return False

@@ -49,6 +49,8 @@ class Store(Protocol):
 
     def is_executable(self, path: str) -> bool: ...
 
+    def is_read_only(self, path: str) -> bool: ...
+
     def is_being_removed(self, path: str) -> bool:
         """Whether the commit that is being made deletes this file."""
 

@@ -204,6 +204,9 @@ class Repository:
         """The execute bit in git's index, which is what every other clone gets; on disk for an untracked file."""
         return self._store.is_executable(self.real(path))
 
+    def is_read_only(self, path: str) -> bool:
+        return self._store.is_read_only(self.real(path))
+
     def is_ignored(self, path: str) -> bool:
         """Whether a .gitignore covers the path, whether it exists or not."""
         for folder in reversed(paths.lineage(posixpath.dirname(path), self.root)):

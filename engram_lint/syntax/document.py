@@ -39,11 +39,25 @@ class Edit(NamedTuple):
     text: str
 
 
+class Addition(NamedTuple):
+    """A value to set, or items to add to a list, in a file that need not exist yet."""
+
+    path: str
+    # Empty for a file of plain lines.
+    keys: tuple[str, ...]
+    value: Any = None
+    items: tuple[Any, ...] = ()
+
+
 class Fix(NamedTuple):
+    """Only a proposal: engine/fixer.py decides whether it is offered."""
+
     title: str
+    # In the finding's own file.
     edits: tuple[Edit, ...]
     # It has one possible meaning, and leaves alone what an agent may do.
     safe: bool = True
+    additions: tuple[Addition, ...] = ()
 
 
 class Obstacle(Enum):

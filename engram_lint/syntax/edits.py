@@ -83,7 +83,7 @@ def remove_member(node: Node, *, safe: bool) -> Fix | None:
     return Fix(f"Remove {node.key}", (Edit(span, ""),), safe)
 
 
-def _indent_of(node: Node) -> str:
+def indent_of(node: Node) -> str:
     """What stands before a key on its line, if that is only white space."""
     start = node.key_place.span.start
     before = node.source.text[node.source.line_at(start).start : start]
@@ -94,7 +94,7 @@ def add_wrapper(root: Node, key: str) -> Fix | None:
     """Move a whole JSON object under `key`."""
     if root.document.syntax != "json" or not root.members():
         return None
-    text, newline, indent = root.value_place.text, root.source.newline, _indent_of(root.members()[0])
+    text, newline, indent = root.value_place.text, root.source.newline, indent_of(root.members()[0])
     nested = re.sub(r"\n(?=[^\r\n])", "\n" + indent, text)
     if "\n" in text:
         wrapped = f'{{{newline}{indent}"{key}": {nested}{newline}}}'
@@ -110,7 +110,7 @@ def remove_wrapper(inner: Node) -> Fix | None:
     around += text[inner.location.value.end : outer.location.value.end]
     if inner.document.syntax != "json" or not re.fullmatch(r'\{\s*"\w+"\s*:\s*\}', around):
         return None
-    step = _indent_of(inner).removeprefix(_indent_of(outer))
+    step = indent_of(inner).removeprefix(indent_of(outer))
     unnested = inner.value_place.text.replace("\n" + step, "\n")
     return Fix(f'Remove the "{inner.key}" wrapper', (Edit(outer.location.value, unnested),))
 
@@ -119,7 +119,7 @@ def add_member_before(sibling: Node, key: str, value: str) -> Fix | None:
     """Add a member to a JSON object. The value is a guess, so the fix is unsafe."""
     if sibling.document.syntax != "json":
         return None
-    start, indent = sibling.key_place.span.start, _indent_of(sibling)
+    start, indent = sibling.key_place.span.start, indent_of(sibling)
     separator = sibling.source.newline + indent if indent else " "
     text = f"{json.dumps(key)}: {json.dumps(value)},{separator}"
     return Fix(f'Add "{key}": "{value}"', (_insertion(start, text),), safe=False)
@@ -159,7 +159,7 @@ def _new_keys(mapping: Node, keys: list[str], names: list[str]) -> Edit | None:
     source, members = mapping.source, mapping.members()
     if not members or (mapping.path and mapping.value_place.text.startswith("{")):
         return None
-    indent = _indent_of(members[0])
+    indent = indent_of(members[0])
     lines = [f"{source.newline}{indent}{'  ' * level}{key}:" for level, key in enumerate(keys)]
     end = max(member.location.value.end for member in members)
     return _insertion(source.line_at(end).end, "".join(lines) + f" [{', '.join(names)}]")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engram_lint.repository import Span
 from engram_lint.syntax import causes
 from engram_lint.syntax.document import Edit, Fix, Obstacle, Problem
+from engram_lint.syntax.swallowed_keys import indented_key_in
 from engram_lint.syntax.yaml_events import Failure
 from engram_lint.text import lazy
 
@@ -67,6 +68,10 @@ def _unquoted_value(text: str, entry: _Entry) -> Problem | None:
     if flaw is None:
         return None
     offset = entry.value.start + flaw.offset
+    if (line := indented_key_in(text, entry.value)) and line.end(2) == offset:
+        fault = f"{line[2]} is indented, which makes it part of {entry.key}"
+        fix = Fix(f"Remove the indent of {line[2]}", (Edit(Span(*line.span(1)), ""),), safe=False)
+        return Problem(Obstacle.SYNTAX, Span(offset, offset + 1), fault, "Remove the indent", fix)
     advice = f"Put the whole value {how_to_quote(value)}"
     if value.startswith(('"', "'")):
         advice = "Escape the inner quotes, or use the other kind"

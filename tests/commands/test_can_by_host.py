@@ -1,11 +1,9 @@
 """The answers of Gemini CLI, Copilot and Cursor."""
 
-import re
-
 import pytest
 
 from tests.builders import copilot, gemini, subagent
-from tests.builders.cursor import IN_USE, cursor_cli, cursor_hook
+from tests.builders.cursor import cursor_cli, cursor_hook
 from tests.decisions import Model
 from tests.trees import write
 
@@ -83,18 +81,6 @@ def test_a_projects_policy_paths_replace_the_users_policies(repo, scratch_home):
     assert [Model(tree, "gemini", user=True).verdict("run", "make") for tree in trees] == ["denied", "denied", "asks"]
 
 
-@pytest.mark.parametrize("wanted", ["denied", "asks", "allowed"])
-@pytest.mark.parametrize(
-    ("action", "target"), [("run", 'git commit -m "a b"'), ("read", "keys/a.pem"), ("write", "a.txt")]
-)
-def test_following_the_advice_gives_the_wanted_answer(repo, action, target, wanted):
-    tree = repo(gemini.settings())
-    advice = Model(tree, "gemini").advise(action, target, wanted)
-    fields = re.findall(r'\w+ = (?:"(?:\\.|[^"\\])*"|\d+)', advice)
-    write(tree, gemini.rule_file("\n".join(["[[rule]]", *fields])))
-    assert Model(tree, "gemini").verdict(action, target) == wanted
-
-
 @pytest.mark.parametrize(
     ("tools", "action", "target", "verdict"),
     [
@@ -157,14 +143,6 @@ def test_rules_that_may_not_be_in_force_decide_nothing(repo):
 def test_a_readonly_subagent_cannot_write(repo):
     model = Model(repo(CURSOR_RULES | subagent(".cursor", "readonly: true")), "cursor", actor="reviewer")
     assert [model.verdict("write", "a.md"), model.verdict("run", "git status")] == ["denied", "unknown"]
-
-
-@pytest.mark.parametrize("wanted", ["denied", "allowed"])
-@pytest.mark.parametrize(("action", "target"), [("run", "git push -f"), ("run", "make"), ("read", "a/.env")])
-def test_the_advice_works_when_it_is_followed(repo, action, target, wanted):
-    advice = Model(repo(IN_USE), "cursor").advise(action, target, wanted)
-    entry, _, rest = advice.removeprefix("Add ").partition(" to permissions.")
-    assert Model(repo(cursor_cli(**{rest.split()[0]: [entry]})), "cursor").verdict(action, target) == wanted
 
 
 @pytest.mark.parametrize(

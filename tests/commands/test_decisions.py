@@ -1,6 +1,5 @@
 """What each host denies, asks about or allows. The host tests hold the same models against the programs."""
 
-import re
 import tomllib
 from pathlib import Path
 
@@ -302,25 +301,6 @@ def test_a_secret_in_a_rule_or_a_command_is_not_repeated(repo):
         decision = model.decide("run", command)
         assert decision.verdict == "denied"
         assert "m4De7u" not in f"{decision.reason} {decision.slips} {model.advise('run', command, 'asks')}"
-
-
-QUESTIONS = [("run", "git push --force"), ("run", "rm -rf build"), ("read", "~/.netrc"), ("write", "app/[id]/a.py")]
-
-
-@pytest.mark.parametrize(("wanted", "list_name"), [("denied", "deny"), ("asks", "ask"), ("allowed", "allow")])
-@pytest.mark.parametrize(("action", "target"), QUESTIONS)
-@pytest.mark.parametrize(("host", "settings"), [("claude", claude), ("devin", devin)])
-def test_the_advised_rule_gives_the_wanted_verdict(repo, host, settings, action, target, wanted, list_name):
-    advice = Model(repo(settings()), host).advise(action, target, wanted)
-    rule = re.fullmatch(rf"Add (.*) to permissions\.{list_name} in \.{host}/\w+\.json", advice)[1]
-    assert Model(repo(settings(**{list_name: [rule]})), host).verdict(action, target) == wanted
-
-
-@pytest.mark.parametrize("wanted", ["denied", "asks", "allowed"])
-@pytest.mark.parametrize("command", ["git commit -m 'a b'", "rm -rf build && make"])
-def test_the_advised_codex_rule_gives_the_wanted_verdict(repo, command, wanted):
-    rule = re.search(r"prefix_rule\(.*\)", Model(repo(codex()), "codex").advise("run", command, wanted))[0]
-    assert Model(repo(codex(rule)), "codex").verdict("run", command) == wanted
 
 
 def test_no_allow_rule_is_advised_against_a_deny(repo):

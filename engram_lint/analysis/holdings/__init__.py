@@ -7,7 +7,7 @@ from dataclasses import replace
 from engram_lint.analysis.cuts import kept_bytes
 from engram_lint.analysis.holdings.hooks import hook_holdings
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of
-from engram_lint.analysis.holdings.rules import plain_text, rule_holdings, stand_in_for
+from engram_lint.analysis.holdings.rules import Rules, plain_text, rule_holdings
 from engram_lint.analysis.summaries import server_target, tools_of_subagent
 from engram_lint.model import Permission, Setup, Skill
 from engram_lint.model.permissions import Mode
@@ -17,7 +17,7 @@ from engram_lint.text import secrets
 def holdings_of(setup: Setup) -> dict[Key, Holding]:
     """Of two with one key, the later is the one in force."""
     parts = (_modes, rule_holdings, hook_holdings, _servers, _subagents, _skills, _instructions)
-    return {holding.key: holding for part in parts for holding in part(setup)}
+    return setup.derive("holdings", lambda: {holding.key: holding for part in parts for holding in part(setup)})
 
 
 def _modes(setup: Setup) -> Iterator[Holding]:
@@ -142,7 +142,7 @@ def _skill(setup: Setup, skill: Skill) -> Holding:
 
 def _reach_of(rules: list[Permission]) -> Reach:
     texts = {(rule.verdict, plain_text(rule)) for rule in rules}
-    return Reach(rules, lambda rule: (rule.verdict, plain_text(rule)) in texts or bool(stand_in_for(rule, rules)))
+    return Reach(rules, lambda rule: (rule.verdict, plain_text(rule)) in texts or bool(Rules(rules).stand_in_for(rule)))
 
 
 def _instructions(setup: Setup) -> Iterator[Holding]:

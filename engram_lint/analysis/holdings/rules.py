@@ -1,10 +1,11 @@
 """Permission rules, and which of them make others redundant."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, confined_to
-from engram_lint.model import VERDICTS, Permission, Setup
+from engram_lint.model import VERDICTS, Permission, Scope, Setup
 
 _LIMITS_BY_VERDICT = {"allow": frozenset[str](), "ask": frozenset({"ask"}), "deny": frozenset({"ask", "deny"})}
 
@@ -36,18 +37,30 @@ def plain_text(rule: Permission) -> str:
     return "Bash" if text == "Bash(*)" else text
 
 
-def stand_in_for(rule: Permission, others: Sequence[Permission]) -> Permission | None:
-    """One of the others that does all that the rule does."""
-    for other in others:
-        # Next to these, it matters how specific a rule is.
-        is_touchy = _is_exception(other) or (other.verdict == "ask" and not other.beats_allow)
-        if is_touchy and _share_a_tool(rule, other):
+class Rules:
+    """Rules, looked up by what they start with, so that thousands cost no more than each alone."""
+
+    def __init__(self, held: Iterable[Holding | Permission]) -> None:
+        self._by_start: defaultdict[tuple[Scope, tuple[str, ...] | str], list[Permission]] = defaultdict(list)
+        # Next to an exception, or an ask that an allow can beat, it matters how specific a rule is.
+        self._touchy: set[tuple[Scope, str]] = set()
+        for rule in filter(None, (each.rule if isinstance(each, Holding) else each for each in held)):
+            self._by_start[rule.scope, rule.prefix].append(rule)
+            self._by_start[rule.scope, plain_text(rule)].append(rule)
+            if _is_exception(rule) or (rule.verdict == "ask" and not rule.beats_allow):
+                self._touchy.update((rule.scope, tool) for tool in rule.tools)
+
+    def stand_in_for(self, rule: Permission) -> Permission | None:
+        """Another rule of the same scope that does all that this one does."""
+        if any((rule.scope, tool) in self._touchy for tool in rule.tools):
             return None
-    for other in others:
-        does_as_much = other.verdict == rule.verdict or (other.verdict, rule.verdict) == ("deny", "ask")
-        if does_as_much and other.priority >= rule.priority and _covers(other, rule):
-            return other
-    return None
+        starts: list[tuple[str, ...] | str] = [rule.prefix[:length] for length in range(len(rule.prefix) + 1)]
+        for start in [*starts, plain_text(rule)]:
+            for other in self._by_start.get((rule.scope, start), ()):
+                does_as_much = other.verdict == rule.verdict or (other.verdict, rule.verdict) == ("deny", "ask")
+                if other is not rule and does_as_much and other.priority >= rule.priority and _covers(other, rule):
+                    return other
+        return None
 
 
 def _covers(wide: Permission, narrow: Permission) -> bool:

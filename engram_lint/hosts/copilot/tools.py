@@ -65,8 +65,8 @@ def report_dead_entries(loader: Loader, entries: list[Entry], granted: frozenset
 
 def split_by_spaces(entry: Entry) -> Defect | None:
     name, place = entry.name, entry.node.part(entry.name)
-    words = name.split()
-    if len(words) > 1 and "(" not in name and sum(word.lower() in GRANTS for word in words) > 1:
+    words = re.findall(r"(?:\([^()]*+\)|\S)++", name)
+    if sum(word.lower() in GRANTS for word in words) > 1:
         fix = None
         if entry.node.path[-1] == "tools":
             fix = edits.replace_part(entry.node, name, ", ".join(words), safe=False)

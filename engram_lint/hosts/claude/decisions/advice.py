@@ -1,30 +1,31 @@
-"""The rule that would change an answer."""
+"""The rules that would change Claude Code's answer."""
 
 import re
 
-from engram_lint.hosts.claude import command_patterns
 from engram_lint.hosts.claude.decisions import commands, decide, files
 from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
 from engram_lint.loading import deciding
 from engram_lint.model import Setup, Subagent
-from engram_lint.model.decisions import Action, Answer, Decision, Question
-from engram_lint.repository import is_within
-from engram_lint.syntax.command_lines import CommandLine, parse, written
+from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
+from engram_lint.syntax.command_lines import parse
+from engram_lint.syntax.document import Addition
 from engram_lint.text import secrets
 
 
-def advise(setup: Setup, question: Question, wanted: Answer) -> str:
+def propose(setup: Setup, demand: Demand) -> Proposal | str:
+    question, wanted = demand.question, demand.wanted
     actor = deciding.actor_of(setup, question)
     session = start(setup, question.folder, actor.skill, actor.subagent)
-    current = decide(setup, question)
-    if wanted is Answer.ALLOWED and (obstacle := _obstacle(session, actor.subagent, question, current)):
+    if wanted is Answer.ALLOWED and (obstacle := _obstacle(session, actor.subagent, question, decide(setup, question))):
         return obstacle
-    if question.action is Action.RUN:
-        rule = _command_rule(session, parse(question.target), wanted)
+    if question.action is not Action.RUN:
+        rules = [_path_rule(session, question.action, question.target)]
+    elif wanted is Answer.ALLOWED:
+        rules = [f"Bash({pattern})" for pattern in demand.patterns] + _rules_for_redirections(session, question.target)
     else:
-        rule = _path_rule(session, question)
-    home = setup.repository.relative(f"{question.folder}/.claude")
-    return f"Add {secrets.mask(rule)} to permissions.{deciding.LIST_FOR_ANSWER[wanted]} in {home}/settings.json"
+        rules = [_restriction(session, pattern) for pattern in demand.patterns]
+    keys = ("permissions", deciding.LIST_FOR_ANSWER[wanted])
+    return Proposal((Addition(f"{question.folder}/.claude/settings.json", keys, items=tuple(rules)),))
 
 
 def _obstacle(session: Session, subagent: Subagent | None, question: Question, current: Decision) -> str | None:
@@ -38,8 +39,10 @@ def _obstacle(session: Session, subagent: Subagent | None, question: Question, c
         if permission.verdict != "allow" and place == permission.node.part(permission.text):
             return f"Remove or narrow the {permission.verdict} rule {secrets.mask(permission.text)}: it beats any allow"
     if question.action is Action.RUN:
-        return _obstacle_in_line(session, parse(question.target))
-    if question.action is Action.READ:
+        for feature in commands.NEVER_APPROVED_IN_PARTS:
+            if feature in parse(question.target).features:
+                return f"Put the line in a script and allow that: no pattern approves a line with {feature.value}"
+    if question.action is not Action.WRITE:
         return None
     if session.mode is PermissionMode.PLAN:
         return "Choose another defaultMode: plan mode approves no edit"
@@ -48,37 +51,23 @@ def _obstacle(session: Session, subagent: Subagent | None, question: Question, c
     return None
 
 
-def _obstacle_in_line(session: Session, line: CommandLine) -> str | None:
-    for feature in commands.NEVER_APPROVED_IN_PARTS:
-        if feature in line.features:
-            return f"Put the line in a script and allow that: no pattern approves a line with {feature.value}"
-    for redirection in line.redirections:
-        path = deciding.resolve(redirection.target.value or redirection.target.written, session.folder)
-        if redirection.writes_file and commands.redirection_approval(session, path).verdict is Answer.ASKS:
-            rule = _path_rule(session, Question(Action.WRITE, path, session.folder))
-            return f"Add {rule} to permissions.allow for the file that it writes, beside a rule for the command"
-    return None
+def _rules_for_redirections(session: Session, command: str) -> list[str]:
+    targets = [each.target.value or each.target.written for each in parse(command).redirections if each.writes_file]
+    paths = [deciding.resolve(target, session.folder) for target in targets]
+    unapproved = [path for path in paths if commands.redirection_approval(session, path).verdict is not Answer.ALLOWED]
+    return [_path_rule(session, Action.WRITE, path) for path in unapproved]
 
 
-def _command_rule(session: Session, line: CommandLine, wanted: Answer) -> str:
-    if wanted is Answer.ALLOWED or len(line.commands) != 1:
-        return f"Bash({line.text})"
-    words = line.commands[0].words
-    if any(word.value is None for word in words) or not command_patterns.is_exact(line.text):
-        return f"Bash({line.text})"
+def _restriction(session: Session, pattern: str) -> str:
+    command = pattern.removesuffix(" *")
     # Only this ending holds against an ask rule for the very command.
-    ending = ":*" if commands.literal_asks(session, line) else " *"
-    return f"Bash({written(words)}{ending})"
+    if command != pattern and "*" not in command and commands.literal_asks(session, parse(command)):
+        return f"Bash({command}:*)"
+    return f"Bash({pattern})"
 
 
-def _path_rule(session: Session, question: Question) -> str:
-    path = question.target
-    if is_within(path, session.folder):
-        pattern = path.removeprefix(session.folder)
-    elif is_within(path, session.home):
-        pattern = "~" + path.removeprefix(session.home)
-    else:
-        pattern = "/" + path
-    # In a pattern, a bracket would start a class of characters. A ? matches it, and needs no escaping in JSON.
-    pattern = re.sub(r"[\[\]]", "?", pattern)
-    return f"{'Read' if question.action is Action.READ else 'Edit'}({pattern or '/**'})"
+def _path_rule(session: Session, action: Action, path: str) -> str:
+    name = deciding.path_from(session.folder, path)
+    # One slash starts at the project, and two at the root. A bracket would start a class, and a ? matches it.
+    pattern = re.sub(r"[\[\]]", "?", name if name.startswith("~") else "/**" if name == "." else f"/{name}")
+    return f"{'Read' if action is Action.READ else 'Edit'}({pattern})"

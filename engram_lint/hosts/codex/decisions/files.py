@@ -45,6 +45,9 @@ def decide_write(session: Session, path: str, exists: bool) -> Decision:
         return _asks(session, _by_entry(Answer.ASKS, "does not let it write", entry))
     if entry.access != "write":
         return _asks(session, session.by_sandbox(Answer.ASKS, "it is outside the writable folders"))
+    if entry.path == path and entry.node:
+        # Only a folder's entry is known to spare the question.
+        return _by_entry(Answer.UNKNOWN, "opens no folder, but only", entry)
     if (name := posixpath.relpath(path, entry.path).partition("/")[0]) in _PROTECTED:
         cause = f"Codex protects {name}"
         if entry.path != session.folder and any(each.access == "write" for each in outer):

@@ -1,13 +1,13 @@
-"""The rule that would change an answer."""
+"""The rules that would change Copilot's answer."""
 
 from engram_lint.model import Setup
-from engram_lint.model.decisions import Answer, Question
+from engram_lint.model.decisions import Answer, Demand, Proposal
 
 
-def advise(setup: Setup, question: Question, wanted: Answer) -> str:
-    if wanted is Answer.ALLOWED:
+def propose(setup: Setup, demand: Demand) -> Proposal | str:
+    if demand.wanted is Answer.ALLOWED:
         return "Copilot has no allow rules for a repository: start it with --allow-tool, or leave it out of hosts"
-    decision = "deny" if wanted is Answer.DENIED else "ask"
+    decision = "deny" if demand.wanted is Answer.DENIED else "ask"
     return (
         "Copilot has no deny rules for a repository: add a preToolUse hook in .github/hooks that prints "
         f'{{"permissionDecision": "{decision}"}} for this call'

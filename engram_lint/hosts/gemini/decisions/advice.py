@@ -1,28 +1,84 @@
-"""The rule that would change an answer."""
+"""The rules that would change Gemini CLI's answer."""
 
 import json
 import posixpath
 import re
 
 from engram_lint.hosts.gemini.decisions.session import Session
-from engram_lint.hosts.gemini.facts import SHELL
+from engram_lint.hosts.gemini.facts import EDITING_TOOLS, SHELL
 from engram_lint.hosts.gemini.permissions import USER_POLICIES
+from engram_lint.loading import deciding
+from engram_lint.loading.loader import one_or_many
 from engram_lint.model import Setup
-from engram_lint.model.decisions import Action, Answer, Question
+from engram_lint.model.decisions import Action, Answer, Demand, Proposal
+from engram_lint.syntax.command_lines import parse, written
+from engram_lint.syntax.document import Addition
 
-_DECISION_WORDS = {Answer.DENIED: "deny", Answer.ASKS: "ask_user", Answer.ALLOWED: "allow"}
+_DECISIONS = {Answer.DENIED: "deny", Answer.ASKS: "ask_user", Answer.ALLOWED: "allow"}
+# A denial outranks a question, and that an approval, as in the other hosts.
+_PRIORITIES = {Answer.DENIED: 900, Answer.ASKS: 800, Answer.ALLOWED: 400}
+_FOLDER = ".gemini/policies"
+# Patterns are tried on the call's arguments as JSON, where a value ends at a quote.
+_ANY_TEXT = r"[^\x00]*"
+
+Rule = dict[str, object]
 
 
-def advise(setup: Setup, question: Question, wanted: Answer) -> str:
+def propose(setup: Setup, demand: Demand) -> Proposal | str:
+    question, wanted = demand.question, demand.wanted
+    session = Session(setup, question.folder)
+    if session.fatal_fault():
+        return "Correct the error that keeps Gemini CLI from starting"
+    remark = ""
     if question.action is Action.RUN:
-        subject = f'toolName = "{SHELL}", commandPrefix = {json.dumps(question.target, ensure_ascii=False)}'
+        rules = _for_command(demand)
     else:
-        # For every tool, so that cat and grep_search are covered too.
-        name = posixpath.relpath(question.target, question.folder)
-        pattern = re.sub(r"[^\w/ -]", lambda mark: f"\\{mark[0]}", name.rpartition("../")[2])
-        subject = f'toolName = "*", argsPattern = {json.dumps(pattern, ensure_ascii=False)}'
-    rule = f'a [[rule]] with {subject}, decision = "{_DECISION_WORDS[wanted]}" and priority = 900'
-    if Session(setup, question.folder).setting("policyPaths"):
-        return f"Add {rule} to a file in policyPaths"
-    paths = f'"policyPaths": [".gemini/policies", "{USER_POLICIES}"]'
-    return f"Add {rule} to .gemini/policies/rules.toml, and {paths} to .gemini/settings.json"
+        rules = _for_file(demand)
+        if question.action is Action.READ and wanted is not Answer.ALLOWED:
+            remark = "A search that names no file still prints it, unless tools.exclude has grep_search"
+    decision = {"decision": _DECISIONS[wanted], "priority": _PRIORITIES[wanted]}
+    policy = Addition(f"{question.folder}/{_FOLDER}/rules.toml", ("rule",), items=tuple(r | decision for r in rules))
+    listed = [posixpath.normpath(node.text) for node in one_or_many(session.setting("policyPaths"))]
+    if _FOLDER in listed or f"{_FOLDER}/rules.toml" in listed:
+        return Proposal((policy,), remark)
+    # Once the key is set, the user's own policies count only if it lists them.
+    folders = (_FOLDER,) if listed else (_FOLDER, USER_POLICIES)
+    paths = Addition(f"{question.folder}/.gemini/settings.json", ("policyPaths",), items=folders)
+    return Proposal((policy, paths), remark)
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\.+*?()|\[\]{}^$]", lambda mark: f"\\{mark[0]}", json.dumps(text, ensure_ascii=False)[1:-1])
+
+
+def _for_command(demand: Demand) -> list[Rule]:
+    if demand.wanted is Answer.ALLOWED:
+        line = parse(demand.question.target)
+        # The whole line is judged, and then each of its commands.
+        texts = dict.fromkeys([line.text, *(written(command.words) for command in line.commands)])
+        rule: Rule = {"toolName": SHELL, "commandRegex": "|".join(f'{_literal(text)}"' for text in texts)}
+        return [rule | {"allowRedirection": True} if line.redirections else rule]
+    prefixes = [each.removesuffix(" *") for each in demand.patterns if each.endswith(" *") and each.count("*") == 1]
+    others = [_as_regex(pattern) for pattern in demand.patterns if pattern.removesuffix(" *") not in prefixes]
+    rules: list[Rule] = [{"toolName": SHELL, "commandPrefix": prefixes}] if prefixes else []
+    return [*rules, {"toolName": SHELL, "commandRegex": "|".join(others)}] if others else rules
+
+
+def _as_regex(pattern: str) -> str:
+    ending = '[ "]' if pattern.endswith(" *") else '"'
+    return _ANY_TEXT.join(map(_literal, pattern.removesuffix(" *").split("*"))) + ending
+
+
+def _for_file(demand: Demand) -> list[Rule]:
+    """The model writes a path from the session's folder, or whole."""
+    question = demand.question
+    is_read = question.action is Action.READ
+    name = _literal(deciding.path_from(question.folder, question.target).removeprefix("~/").lstrip("/"))
+    # Gemini CLI drops a pattern with ? after a group. An approval does not reach a namesake in a subfolder.
+    above = rf"(?:\./|/{_ANY_TEXT}/|)" if demand.wanted is Answer.ALLOWED else f"(?:{_ANY_TEXT}/|)"
+    tools = ["read_file", "grep_search"] if is_read else list(EDITING_TOOLS)
+    rules: list[Rule] = [{"toolName": tools, "argsPattern": rf'\x00"(?:file_path|include_pattern)":"{above}{name}"'}]
+    if demand.wanted is not Answer.ALLOWED:
+        before = f"{_ANY_TEXT}[ <]" if is_read else f"{_ANY_TEXT}(?:>|tee)[ a-]*"
+        rules.append({"toolName": SHELL, "commandRegex": rf'{before}(?:[^ \x00]*/|){name}[ ";|&]'})
+    return rules
