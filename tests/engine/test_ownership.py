@@ -89,3 +89,28 @@ CURSOR_FORMS = {
 @pytest.mark.parametrize(("files", "expected"), CURSOR_FORMS.values(), ids=CURSOR_FORMS)
 def test_cursor_grades_a_form_by_its_evidence(repo, files, expected):
     assert said_of_cursor(repo(files)) == ([expected] if expected else [])
+
+
+@pytest.mark.parametrize(
+    ("passed_over", "checked"),
+    [
+        ("third_party", "party"),
+        ("third-party", "third-party-login"),
+        ("ThirdParty", "third"),
+        ("vendored", "vendors"),
+        ("node_modules", "modules"),
+        ("api-fixtures", "fixtures-api"),
+        ("__snapshots__", "snapshot"),
+        ("testdata", "data"),
+        ("test_cases", "cases"),
+        ("_template", "email-template"),
+        ("{{name}}", "name"),
+        (".worktrees", "worktrees"),
+        ("examples", "counterexamples"),
+        ("samples", "sampler"),
+        ("scaffold", "scaffolding"),
+    ],
+)
+def test_a_folder_is_passed_over_by_its_whole_name(repo, passed_over, checked):
+    files = {f"lib/{folder}/app/.claude/settings.json": "{" for folder in (passed_over, checked)}
+    assert [finding.path for finding in lint(repo(files))] == [f"lib/{checked}/app/.claude/settings.json"]

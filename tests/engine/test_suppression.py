@@ -64,3 +64,9 @@ def test_a_comment_for_a_rule_that_is_off_is_not_unused(repo):
 def test_a_comment_suppresses_in_a_rule_that_is_not_valid_yaml(repo, text):
     assert lint(repo({".cursor/rules/a.mdc": text}), notes=True) == []
     assert lint(repo({".cursor/rules/a.mdc": text.replace("paths", "globs")}))[0].rule == "unused-suppression"
+
+
+@pytest.mark.parametrize(("field", "expected"), [("model: [a", "invalid-syntax"), ("", "unused-suppression")])
+def test_a_comment_is_not_unused_while_its_file_does_not_parse(repo, field, expected):
+    files = skill(".devin", f"{field}\n# {IGNORE}\nagent: subagent_explore")
+    assert rules(lint(repo(files), notes=True)) == [expected]

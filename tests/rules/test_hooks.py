@@ -2,12 +2,13 @@
 
 import pytest
 
-from tests.builders import Json, Script, copilot, events, gemini
+from tests.builders import Json, Script, copilot, events, gemini, mcp_json
 from tests.builders.claude import claude_hook
 from tests.builders.cursor import IN_USE, claude_hooks, cursor_hook, cursor_plugin
 from tests.builders.devin import devin_hook
+from tests.decisions import Model
 from tests.rules.fault import Fault
-from tests.trees import lint, said_by_copilot, said_of_cursor
+from tests.trees import lint, rules, said_by_copilot, said_of_cursor
 
 CLAUDE_GUARD = {".claude/hooks/guard.sh": Script("#!/bin/sh\nexit 2\n")}
 
@@ -119,3 +120,13 @@ CURSOR_FORMS = {
 @pytest.mark.parametrize(("files", "expected"), CURSOR_FORMS.values(), ids=CURSOR_FORMS)
 def test_cursor_grades_a_form_by_its_evidence(repo, files, expected):
     assert said_of_cursor(repo(files)) == ([expected] if expected else [])
+
+
+@pytest.mark.parametrize(("timeout", "expected"), [(999, ["timeout-unit"]), (1000, [])])
+def test_claude_code_takes_a_servers_timeout_from_one_second(repo, timeout, expected):
+    assert rules(lint(repo(mcp_json(command="notes-mcp", timeout=timeout)))) == expected
+
+
+@pytest.mark.parametrize(("host", "files"), [("gemini", gemini.hook(timeout=5000)), ("claude", claude_hook(timeout=5))])
+def test_a_timeout_is_held_in_seconds_whatever_the_hosts_unit(repo, host, files):
+    assert [hook.timeout.seconds for hook in Model(repo(files), host).setup.hooks] == [5]

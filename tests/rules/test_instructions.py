@@ -201,3 +201,19 @@ def test_a_dead_pattern_with_no_evident_meaning(repo, paths):
 )
 def test_an_odd_pattern_that_works(repo, paths):
     assert graded(repo(rule_with(paths))) == []
+
+
+@pytest.mark.parametrize(("lost", "severity"), [(5, "note"), (6, "warning")])
+def test_a_hidden_agents_md_is_a_near_copy_while_less_than_a_tenth_is_lost(repo, lost, severity):
+    lines = MANY_RULES.splitlines(keepends=True)
+    files = {"AGENTS.md": MANY_RULES, "CLAUDE.md": "".join(lines[lost:]) + "See AGENTS.md too.\n"}
+    assert graded(repo(files)) == [("agents-md-hidden", severity)]
+
+
+@pytest.mark.parametrize(("links", "expected"), [(2, []), (1, ["rule-never-loads"])])
+def test_a_devin_rule_that_is_mostly_links_is_an_index(repo, links, expected):
+    files = {
+        ".devin/rules/overview.md": "# Rules\nRead these.\n" + "- [Style](style.md)\n" * links,
+        ".devin/rules/style.md": markdown("trigger: always_on"),
+    }
+    assert rules(lint(repo(files), notes=True)) == expected

@@ -5,7 +5,7 @@ import pytest
 from tests.builders import AUDIT_SKILL, gemini, markdown, named_prompt, skill
 from tests.builders.claude import MANIFEST, MAPS_PLUGIN, SHIP_SKILL, claude_skill
 from tests.rules.fault import Fault
-from tests.trees import lint, rules, said_by_copilot
+from tests.trees import graded, lint, rules, said_by_copilot
 
 FAULTS = [
     Fault(
@@ -101,3 +101,14 @@ def test_a_folder_variable_that_is_not_filled_in_gets_a_spelling_that_is(repo, h
     files = skill(home, body=f"Run `python3 {written}`.") | {f"{home}/skills/audit/run.py": ""}
     findings = lint(repo(files | (MAPS_PLUGIN if home == "." else {})))
     assert [finding.message.rpartition(". ")[2] for finding in findings] == ([f"Write {meant}"] if meant else [])
+
+
+@pytest.mark.parametrize(("length", "expected"), [(1024, []), (1025, ["warning skill-description-too-long"])])
+def test_copilot_takes_a_description_of_exactly_its_limit(repo, length, expected):
+    assert said_by_copilot(repo(skill(".github", "description: " + "x" * length))) == expected
+
+
+@pytest.mark.parametrize(("group", "severity"), [("archive", "note"), ("legal", "warning")])
+def test_an_unusable_name_costs_nothing_in_an_archive(repo, group, severity):
+    files = skill(".codex", "name: licence audit", name=f"{group}/audit")
+    assert graded(repo(files)) == [("skill-name-unusable", severity)]
