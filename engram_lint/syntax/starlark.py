@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from engram_lint.repository import Source, Span
 from engram_lint.syntax.document import TOO_DEEP, Edit, Fix, Obstacle, Problem, reading_problem, too_much
+from engram_lint.syntax.starlark_tokens import STRING, RefusedError, scan, value_of
 from engram_lint.text.wording import did_you_mean, near_miss, quote
 
 _SIZE_LIMIT = 500_000
@@ -30,15 +31,17 @@ _ONLY_IN_PYTHON: dict[type[ast.AST], str] = {
     ast.Assert: "assert",
     ast.Raise: "raise",
     ast.Set: "a set",
+    ast.SetComp: "a set",
     ast.GeneratorExp: "a generator",
+    ast.Delete: "del",
+    ast.Global: "global",
+    ast.Nonlocal: "nonlocal",
+    ast.Yield: "yield",
+    ast.AsyncFunctionDef: "async",
+    ast.Match: "match",
+    ast.NamedExpr: ":=",
 }
-# A string that is never closed runs to the end of its line or of the file, so that no scan starts over inside it.
-STRING = (
-    r'''"""(?:\\.|.)*?(?:"""|\Z)|'''
-    r"""'''(?:\\.|.)*?(?:'''|\Z)|"""
-    r""""(?:\\.|[^"\\\n])*+"?|"""
-    r"""'(?:\\.|[^'\\\n])*+'?"""
-)
+_TYPE_NAMES = {str: "text", list: "a list", tuple: "a tuple", int: "a number", type(None): "None"}
 
 
 class Unknown:
@@ -69,6 +72,10 @@ class Call(NamedTuple):
 class Module:
     calls: list[Call] = field(default_factory=list)
     problem: Problem | None = None
+    # The first statement that computes something unknown. It may fail, and then no call counts.
+    unfollowed: Span | None = None
+    # Calls that a comment takes in, because only a lone carriage return stands between them.
+    swallowed: list[Span] = field(default_factory=list)
 
 
 class _TooManyStepsError(Exception):
@@ -80,14 +87,20 @@ def read_starlark(source: Source, functions: Collection[str]) -> Module:
     problem = reading_problem(source, strict_utf8=True, bom_allowed=False)
     if problem is None and len(source.data) > _SIZE_LIMIT:
         problem = too_much(f"the file has {source.size:,} bytes, more than {_SIZE_LIMIT:,}")
-    problem = problem or _stray_character(source)
     if problem:
         return Module(problem=problem)
     try:
+        scanned = scan(source)
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.text)
+            tree = ast.parse(scanned.for_python)
         reader = _Reader(source, tree, functions)
-        return Module(problem=problem) if (problem := next(reader.problems(), None)) else Module(reader.calls())
+        if problem := next(reader.problems(), None):
+            return Module(problem=problem)
+        calls = reader.calls()
+        swallowed = [span for span in scanned.swallowed if _starts_a_call(source, span, functions)]
+        return Module(calls, None, reader.unfollowed, swallowed)
+    except RefusedError as error:
+        return Module(problem=error.problem)
     except SyntaxError as error:
         return Module(problem=_syntax_problem(source, error))
     except (RecursionError, MemoryError):
@@ -96,30 +109,8 @@ def read_starlark(source: Source, functions: Collection[str]) -> Module:
         return Module(problem=too_much("the file's loops and lists are too large to follow"))
 
 
-def _stray_character(source: Source) -> Problem | None:
-    """Python takes a tab or a lone carriage return as white space, and Starlark does not."""
-    pieces = rf"(?s){STRING}|#[^\n]*+|(?P<tab>\t[ \t]*+)|(?P<other>\r(?!\n)|\0)|(?P<opens>[(\[{{])|(?P<closes>[)\]}}])"
-    tabs = []
-    depth = 0
-    for match in re.finditer(pieces, source.text):
-        span = Span(*match.span())
-        depth += bool(match["opens"]) - bool(match["closes"])
-        if match["other"]:
-            fault = "a line ends in a lone carriage return" if match[0] == "\r" else "the file holds a null character"
-            return Problem(Obstacle.SYNTAX, span, fault, "Save it as text, with LF or CRLF line ends")
-        if match["tab"] and (depth > 0 or not _is_on_empty_line(source, span)):
-            tabs.append(Edit(span, match[0].replace("\t", "    ")))
-    if not tabs:
-        return None
-    fix = Fix("Replace the tabs with spaces", tuple(tabs), safe=False)
-    return Problem(Obstacle.SYNTAX, tabs[0].span, "Starlark does not allow tabs", "Use spaces", fix)
-
-
-def _is_on_empty_line(source: Source, space: Span) -> bool:
-    """Outside brackets, a line that holds at most a comment may be indented with anything."""
-    line = source.line_at(space.start)
-    is_last = space.end >= line.end or source.text.startswith("#", space.end)
-    return is_last and not source.text[line.start : space.start].strip()
+def _starts_a_call(source: Source, span: Span, functions: Collection[str]) -> bool:
+    return any(f"\r{name}(" in source.text[span.start : span.end] for name in functions)
 
 
 def _syntax_problem(source: Source, error: SyntaxError) -> Problem:
@@ -147,16 +138,15 @@ class _Reader:
         self._bound = {name for node in self._nodes if (name := _bound_by(node))}
         self._lists_change = any(map(_changes_a_list, self._nodes))
         self._names: dict[str, object] = {}
+        # The names that may have been set so far.
+        self._set: set[str] = set()
+        self._is_skipping = False
         self._steps = 0
+        self.unfollowed: Span | None = None
 
     def _span(self, node: ast.expr | ast.stmt | ast.keyword) -> Span:
-        end = self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
-        return Span(self._offset(node.lineno, node.col_offset), end)
-
-    def _offset(self, line_number: int, byte_column: int) -> int:
-        start = self._source.line(line_number).start
-        before = self._source.text[start : start + byte_column].encode()[:byte_column]
-        return start + len(before.decode(errors="ignore"))
+        end = self._source.line(node.end_lineno or node.lineno).start + (node.end_col_offset or 0)
+        return Span(self._source.line(node.lineno).start + node.col_offset, end)
 
     def problems(self) -> Iterator[Problem]:
         """What Python's parser accepts and Starlark's does not."""
@@ -165,15 +155,35 @@ class _Reader:
         for node in self._nodes:
             if not isinstance(node, ast.expr | ast.stmt) or node in inside_f_strings:
                 continue
-            if type(node) in _ONLY_IN_PYTHON:
-                fault = f"{_ONLY_IN_PYTHON[type(node)]} is Python, not Starlark"
+            if construct := self._only_in_python(node):
+                fault = f"{construct} is Python, not Starlark"
                 yield Problem(Obstacle.SYNTAX, self._span(node), fault, "Use plain calls, lists, for and def")
-            elif isinstance(node, ast.Name) and node.id not in known:
+            elif isinstance(node, ast.Name) and (node.id not in known or node.id == "load"):
                 yield self._undefined(node, known)
-            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
                 yield from self._joined_strings(node)
             elif isinstance(node, ast.Expr | ast.Assign) and isinstance(node.value, ast.Tuple):
                 yield from self._stray_comma(node, node.value)
+
+    def _only_in_python(self, node: ast.expr | ast.stmt) -> str | None:
+        match node:
+            case ast.Assign(targets=[_, _, *_]):
+                return "a chain of assignments"
+            case ast.Compare(ops=[_, _, *_]):
+                return "a chain of comparisons"
+            case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
+                return "is"
+            case ast.BinOp(op=ast.Pow() | ast.MatMult()):
+                return "this operator"
+            case ast.For(orelse=[_, *_]):
+                return "else after for"
+            case ast.For(iter=ast.Tuple() as items) if self._source.text[self._span(items).start] != "(":
+                return "a loop over values without brackets"
+            case ast.FunctionDef(decorator_list=[_, *_]):
+                return "a decorator"
+            case ast.List(elts=items) | ast.Tuple(elts=items) if any(isinstance(each, ast.Starred) for each in items):
+                return "* in a list"
+        return _ONLY_IN_PYTHON.get(type(node))
 
     def _undefined(self, name: ast.Name, known: frozenset[str]) -> Problem:
         if name.id == "load":
@@ -207,23 +217,42 @@ class _Reader:
             self._spend(1)
             match statement:
                 case ast.Expr(value=ast.Call(func=ast.Name(id=name)) as call) if self._is_hosts(name):
-                    yield self._call(name, call, is_certain=True)
+                    made = self._call(name, call, is_certain=True)
+                    if not made.is_complete:
+                        self._give_up(call)
+                    yield made
+                case ast.Expr(value=ast.Call(func=ast.Name(id="fail"))) if "fail" not in self._bound:
+                    raise RefusedError(self._span(statement), "fail is called", "Remove the call")
+                case ast.Expr(value=value):
+                    self._value(value)
+                    yield from self._skip(statement)
                 case ast.Assign(targets=[ast.Name(id=name)], value=value):
                     known = self._value(value)
                     yield from self._skip(statement)
                     self._names[name] = known
-                case ast.For(target=ast.Name(id=name)) if (items := self._items_of(statement)) is not None:
+                case ast.For(target=ast.Name(id=name)) if items := self._items_of(statement):
+                    self._set.add(name)
                     for item in items:
                         self._names[name] = item
                         yield from self._follow(statement.body)
+                case ast.Pass():
+                    pass
                 case _:
+                    self._give_up(statement)
                     yield from self._skip(statement)
+
+    def _give_up(self, node: ast.expr | ast.stmt) -> Unknown:
+        if self.unfollowed is None:
+            self.unfollowed = self._span(node)
+        return UNKNOWN
 
     def _is_hosts(self, name: str) -> bool:
         return name in self._functions and name not in self._bound
 
     def _items_of(self, loop: ast.For) -> list[object] | None:
         items = self._value(loop.iter)
+        if isinstance(items, str | int):
+            raise RefusedError(self._span(loop.iter), "a loop cannot go over text or a number", "Write a list")
         nodes = list(ast.walk(loop))
         self._spend(len(nodes))
         if any(isinstance(node, ast.Break | ast.Continue) for node in nodes) or not isinstance(items, list | tuple):
@@ -238,7 +267,8 @@ class _Reader:
         for node in nodes:
             if name := _bound_by(node):
                 self._names.pop(name, None)
-        names, self._names = self._names, {}
+                self._set.add(name)
+        names, self._names, self._is_skipping = self._names, {}, True
         for node in nodes:
             if not isinstance(node, ast.Name) or node.id not in self._functions:
                 continue
@@ -246,7 +276,7 @@ class _Reader:
                 yield self._call(node.id, called[node], is_certain=False)
             else:
                 yield Call(node.id, self._span(node), [], is_complete=False, is_certain=False)
-        self._names = names
+        self._names, self._is_skipping = names, False
 
     def _call(self, function: str, call: ast.Call, *, is_certain: bool) -> Call:
         arguments = []
@@ -264,30 +294,44 @@ class _Reader:
     def _value(self, node: ast.expr) -> object:
         self._spend(1)
         match node:
+            case ast.Constant(value=str()):
+                span = self._span(node)
+                return value_of(self._source.text[span.start : span.end])
             case ast.Constant(value=value):
                 return value
-            case ast.Name(id=name):
-                known = self._names.get(name, UNKNOWN)
-                if not isinstance(known, list | tuple):
-                    return known
-                self._spend(sum(len(item) if isinstance(item, list) else 1 for item in known))
-                return UNKNOWN if self._lists_change else known
+            case ast.Name():
+                return self._value_of_name(node)
             case ast.List(elts=items):
                 return [self._value(item) for item in items]
             case ast.Tuple(elts=items):
                 return tuple(self._value(item) for item in items)
             case ast.BinOp(op=ast.Add()):
-                return self._sum(self._value(node.left), self._value(node.right))
-        return UNKNOWN
+                return self._sum(node, self._value(node.left), self._value(node.right))
+            case ast.Call(func=ast.Name() as function):
+                self._value_of_name(function)
+        return self._give_up(node)
 
-    def _sum(self, left: object, right: object) -> object:
+    def _value_of_name(self, name: ast.Name) -> object:
+        if name.id in self._bound and name.id not in self._set and not self._is_skipping:
+            raise RefusedError(self._span(name), f"{quote(name.id)} is used before it is set", "Set it further up")
+        known = self._names.get(name.id, UNKNOWN)
+        if isinstance(known, list | tuple):
+            self._spend(sum(len(item) if isinstance(item, list) else 1 for item in known))
+            known = UNKNOWN if self._lists_change else known
+        return self._give_up(name) if known is UNKNOWN else known
+
+    def _sum(self, node: ast.BinOp, left: object, right: object) -> object:
         if isinstance(left, str) and isinstance(right, str):
             self._spend((len(left) + len(right)) // 100)
             return left + right
         if isinstance(left, list) and isinstance(right, list):
             self._spend(len(left) + len(right))
             return left + right
-        return UNKNOWN
+        first, second = _TYPE_NAMES.get(type(left)), _TYPE_NAMES.get(type(right))
+        if first and second and first != second and not self._is_skipping:
+            advice = 'Add text to text, or a list to a list, as in ["git"] + ["push"]'
+            raise RefusedError(self._span(node), f"+ cannot join {first} and {second}", advice)
+        return self._give_up(node)
 
     def _spend(self, steps: int) -> None:
         self._steps += steps

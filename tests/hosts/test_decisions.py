@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.decisions import Model
-from tests.rules.rules_file_samples import INVALID, VALID
+from tests.rules.rules_file_samples import FAILING, INVALID, VALID
 
 from . import codex, generated_permissions, verdicts
 
@@ -42,7 +42,7 @@ def test_no_decision_is_wrong_and_few_are_unknown(repo, host, generate, observe)
     assert min(counts["denied"], counts["asks"], counts["allowed"]) >= 20
 
 
-@pytest.mark.parametrize("text", VALID + INVALID)
+@pytest.mark.parametrize("text", VALID + INVALID + FAILING)
 def test_codex_loads_exactly_the_rules_files_that_we_call_valid(repo, text):
     checked = codex.command(repo({"a.rules": text}), "execpolicy", "check", "--rules", "a.rules", "a")
     assert (checked.returncode == 0) == (text in VALID), checked.stderr

@@ -79,6 +79,10 @@ def _loads(loader: Loader, source: Source) -> bool:
     for error in dict.fromkeys(content.errors):
         defect = Defect(Place(source, error.span), error.fault, _LOSS, error.advice, fix=error.fix)
         loader.record(RuleId.INVALID_PERMISSION_RULE, defect, voids=True)
+    for span in content.swallowed:
+        fault, effect = "a lone carriage return does not end a comment", "takes the rules after it for the comment"
+        defect = Defect(Place(source, span), fault, effect, "Save the file with LF or CRLF line ends")
+        loader.record(RuleId.INVALID_PERMISSION_RULE, defect)
     for rule in content.rules:
         if dead := _dead_word(source, rule):
             loader.record(RuleId.PERMISSION_NEVER_MATCHES, dead)

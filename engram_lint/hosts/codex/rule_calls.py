@@ -1,6 +1,7 @@
 """What the calls of one .rules file come to, and which of them Codex refuses."""
 
 import posixpath
+import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -69,6 +70,9 @@ class Content:
     rules: list[PrefixRule] = field(default_factory=list)
     # By program, the only paths at which its rules apply. None where they are computed.
     executables: dict[str, list[str] | None] = field(default_factory=dict)
+    # Code that only running it would show to be sound, and rules that a comment takes in.
+    unfollowed: Span | None = None
+    swallowed: list[Span] = field(default_factory=list)
 
     @property
     def is_broken(self) -> bool:
@@ -95,7 +99,7 @@ def _has_a_call(source: Source) -> bool:
 
 def _read(source: Source) -> Content:
     module = read_starlark(source, _SIGNATURES)
-    content = Content(module.problem)
+    content = Content(module.problem, unfollowed=module.unfollowed, swallowed=module.swallowed)
     if module.problem and module.problem.obstacle is Obstacle.SYNTAX and not _has_a_call(source):
         content.problem = module.problem._replace(advice=_FORM_OF_A_RULE)
     for call in module.calls:
@@ -161,8 +165,7 @@ def _prefix_rule(source: Source, call: Call, arguments: dict[str, Argument], err
 
     justification = arguments.get("justification", Argument(UNKNOWN, call.span))
     reason = justification.value if isinstance(justification.value, str) else ""
-    if justification.value is not UNKNOWN and not reason.strip():
-        errors.append(CallError(justification.span, "justification has no text", "Give the reason, or remove it"))
+    errors += _justification_errors(arguments)
     is_known = call.is_certain and decision is not None and len(pattern) == len(items)
     return PrefixRule(call.span, given.span, pattern, decision, stated is not None, reason, is_known)
 
@@ -252,10 +255,13 @@ def _words_of(example: object) -> list[str] | None:
 
 def _add_executable(arguments: dict[str, Argument], content: Content) -> None:
     name, paths = arguments.get("name"), arguments.get("paths")
+    content.errors += _not_text(arguments, "name")
+    if paths and paths.value is not UNKNOWN and not (isinstance(paths.value, list) and all(map(_is_word, paths.value))):
+        content.errors.append(CallError(paths.span, "paths is not a list of paths", 'Write it as ["/usr/bin/git"]'))
     if name is None or paths is None or not isinstance(name.value, str):
         return
     known = content.executables[name.value] = _strings(paths.value)
-    if not name.value or "/" in name.value:
+    if name.value in ("", ".", "..") or "/" in name.value:
         content.errors.append(CallError(name.span, "name is not a program's bare name", "Leave the folder out"))
     for path in known or ():
         # A Windows path is valid on Windows.
@@ -264,9 +270,23 @@ def _add_executable(arguments: dict[str, Argument], content: Content) -> None:
             content.errors.append(CallError(paths.span, fault, "Correct or remove it"))
 
 
+def _not_text(arguments: dict[str, Argument], *names: str) -> Iterator[CallError]:
+    for name in names:
+        if name in arguments and not _is_word(arguments[name].value):
+            yield CallError(arguments[name].span, f"{name} is not text", "Write it in quotes")
+
+
+def _justification_errors(arguments: dict[str, Argument]) -> Iterator[CallError]:
+    given = arguments.get("justification")
+    if given and given.value is not UNKNOWN and not (isinstance(given.value, str) and given.value.strip()):
+        yield CallError(given.span, "justification has no text", "Give the reason, or remove it")
+
+
 def _network_errors(arguments: dict[str, Argument]) -> Iterator[CallError]:
+    yield from _not_text(arguments, "host", "protocol", "decision")
+    yield from _justification_errors(arguments)
     host = arguments.get("host")
-    if host and isinstance(host.value, str) and ("*" in host.value or "/" in host.value):
+    if host and isinstance(host.value, str) and not re.fullmatch(r"\s*[^\s*/]+\s*", host.value):
         yield CallError(host.span, f"{quote(host.value)} is not one host's name", "Write one rule for each host")
     for name, choices in (("protocol", _PROTOCOLS), ("decision", (*DECISIONS, "deny"))):
         argument = arguments.get(name)

@@ -90,6 +90,8 @@ def _by_each_rule(session: Session, words: list[str]) -> Iterator[Decision]:
             # A computed allow changes nothing for a command that would start anyway.
             if rule.decision != "allow" or forces_removal(words):
                 yield Decision(Answer.UNKNOWN, "a computed rule may cover it, and rules are never run", place)
+        elif (code := session.unfollowed_code) and (rule.decision != "allow" or forces_removal(words)):
+            yield Decision(Answer.UNKNOWN, f"{reason}, unless this code fails, which turns every rule off", code)
         elif rule.decision == "forbidden":
             yield Decision(Answer.DENIED, reason, place)
         elif rule.decision == "prompt":

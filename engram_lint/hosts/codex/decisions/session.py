@@ -53,6 +53,11 @@ class Session:
                 return Place(source, (content.problem or content.errors[0]).span)
         return None
 
+    @property
+    def unfollowed_code(self) -> Place | None:
+        spans = ((source, rule_calls.read(source).unfollowed) for source in self.rules_files)
+        return next((Place(source, span) for source, span in spans if span), None)
+
     def by_sandbox(self, verdict: Answer, cause: str) -> Decision:
         node = self.sandbox_setting
         if node is None:
