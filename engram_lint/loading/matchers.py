@@ -61,7 +61,20 @@ def judge_matcher(host: Host, event: Event, text: str, matches_tool: ToolTest) -
         return _judge_values(text, branches, event.subject, is_list)._replace(certain=event.verified)
     if any(map(matches_tool, host.tools.hook_names)):
         return Matching()
-    return _of_all_branches([_judge_tool(host, branch, is_list) for branch in branches if branch])
+    matching = _of_all_branches([_judge_tool(host, branch, is_list) for branch in branches if branch])
+    return _anchored_if_needed(host, event, matching)
+
+
+def _anchored_if_needed(host: Host, event: Event, matching: Matching) -> Matching:
+    """Where a matcher is searched for in a tool's name, a suggested `write` would take `todo_write` too."""
+    meant = matching.suggestion
+    if meant is None or host.hooks.anchors_matchers or not re.fullmatch(r"[\w|]+", meant):
+        return matching
+    named = {name for each in meant.split("|") for name in names_of(each, host.hooks.synonyms)}
+    if named.issuperset(filter(tool_test(host, event, meant), host.tools.hook_names)):
+        return matching
+    anchored = f"^({meant})$" if "|" in meant else f"^{meant}$"
+    return matching._replace(advice=did_you_mean(anchored), suggestion=anchored)
 
 
 def _of_all_branches(matchings: list[Matching]) -> Matching:

@@ -139,6 +139,8 @@ class HookFacts(NamedTuple):
     # A matcher that fits this pattern is a list of exact names, split by `name_separator`.
     name_list: str | None = None
     name_separator: str = r"\|"
+    # Whether the host puts ^ and $ around a matcher itself.
+    anchors_matchers: bool = False
     # Names that a matcher may use for one and the same tool.
     synonyms: tuple[tuple[str, ...], ...] = ()
     # Characters of a server's name that become `_` in its tools' names.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Fix, Node, Place
-from engram_lint.syntax.schema import JOINED_KEYS, NEAR_MISS, SPLIT_KEY, Violation
+from engram_lint.syntax.schema import JOINED_KEYS, NEAR_MISS, SPLIT_KEY, Schema, Violation
 from engram_lint.text.secrets import SENSITIVE_KEYS
 from engram_lint.text.wording import closest, did_you_mean, folded, listed, near_miss, quote
 
@@ -67,7 +67,7 @@ def describe(violation: Violation) -> Wording:
 def _describe(violation: Violation) -> Wording:
     node, keyword, schema = violation.node, violation.keyword, violation.schema
     if keyword == "required":
-        return _missing(node, violation.key or "")
+        return _missing(node, violation.key or "", schema)
     if keyword in ("additionalProperties", NEAR_MISS):
         return _unknown_key(node, violation.key)
     if keyword == SPLIT_KEY:
@@ -141,7 +141,7 @@ def without_dot_slash(node: Node, path: str) -> Wording:
     )
 
 
-def _missing(node: Node, key: str) -> Wording:
+def _missing(node: Node, key: str, schema: Schema) -> Wording:
     for member in node.members():
         if near_miss(member.key, [key]):
             fix = edits.rename_key(member, key, safe=member.key.lower() == key.lower())
@@ -149,7 +149,9 @@ def _missing(node: Node, key: str) -> Wording:
     if node.get("<<", key):
         return Wording("missing-key", node.key_place, f"{key} comes only through a << merge", "Write it out")
     owner = f"{name_of(node)} has no {key}" if node.path else f"there is no {key}"
-    return Wording("missing-key", node.key_place, owner, "Add it")
+    wanted = schema.get("properties", {}).get(key, {})
+    has_choices = "enum" in wanted and "title" in wanted and node.document.syntax == "json"
+    return Wording("missing-key", node.key_place, owner, f'Add "{key}": {wanted["title"]}' if has_choices else "Add it")
 
 
 class _Conversion(NamedTuple):

@@ -14,6 +14,7 @@ CLAUDE_GUARD = {".claude/hooks/guard.sh": Script("#!/bin/sh\nexit 2\n")}
 
 
 FAULTS = [
+    Fault(devin_hook("PreToolUse", "Edit|Write|Read"), "hook-matcher-never-matches", '"^(edit|write|read)$"'),
     Fault(devin_hook("SessionStart", "startup"), "hook-matcher-never-matches", 'Write ""'),
     Fault(gemini.hook(matcher="mcp__notes__.*"), "hook-matcher-never-matches", '"mcp_notes_.*"', host="gemini"),
     Fault(gemini.hook(matcher="search_file_content"), "hook-matcher-never-matches", '"grep_search"', host="gemini"),

@@ -148,3 +148,16 @@ def test_a_bare_source_is_fixed_to_the_folder_that_exists(repo, cli):
     tree = repo(claude_marketplace({"source": "plugins/kit"}))
     cli(tree, "--fix", "--unsafe-fixes")
     assert json.loads((tree / CLAUDE_MARKETPLACE).read_text())["plugins"][0]["source"] == "./plugins/kit"
+
+
+@pytest.mark.parametrize("setting", ['profile = "fast"', '[profiles.fast]\nmodel = "a"'])
+def test_a_codex_profile_is_not_sent_to_the_users_config_where_it_stops_codex(repo, setting):
+    (finding,) = lint(repo({".codex/config.toml": setting}))
+    assert "at the top level, or in ~/.codex/NAME.config.toml" in finding.message
+
+
+def test_a_codex_source_without_a_kind_is_given_one_and_its_path_is_checked_too(repo):
+    marketplace = {"name": "team", "plugins": [{"name": "kit", "source": {"path": "kit"}}]}
+    kind, path = lint(repo({".agents/plugins/marketplace.json": Json(marketplace)}))
+    assert 'Add "source": "local"' in kind.message
+    assert 'Write "./kit"' in path.message

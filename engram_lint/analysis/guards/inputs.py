@@ -41,9 +41,15 @@ def missing_inputs(guard: Guard) -> Iterator[Defect]:
         flaw = _wrong_field(guard, use) or _of_another_tool(guard, use) or _of_another_event(guard, use)
         if flaw and flaw.advice not in advised:
             advised.add(flaw.advice)
-            yield flaw.as_defect(guard, _WRONG_PLACE)
+            yield flaw.as_defect(guard, _effect_of_wrong_field(guard))
     if not guard.program.may_read_stdin:
         yield from _unset_input(guard)
+
+
+def _effect_of_wrong_field(guard: Guard) -> str:
+    if 1 in guard.event.blocking_statuses:
+        return "sends no such field here, so it is empty, or the script fails on it and every call is denied"
+    return _WRONG_PLACE
 
 
 def _wrong_field(guard: Guard, use: Use) -> Flaw | None:
@@ -64,9 +70,13 @@ def _wrong_name(guard: Guard, use: Use, name: str, wanted: Input) -> Flaw | None
         return None
     if any(other.inputs.get(wanted) == name for other in guard.other_events):
         return None
-    if (sibling := guard.protocol.sibling) and name in ("tool_name", "tool_input"):
-        # A new name in place of the old one would break the hook there.
-        return Flaw(use.span, fault, f"Read {right} too, since only {sibling.name} sends {name}")
+    for spelling, other in guard.protocol.events.items():
+        # A new name in the script would break it in the host's other programs, and the tools' names differ too.
+        if spelling.lower() == guard.hook.event.lower() and other.inputs.get(wanted) == name:
+            advice = f"Write the event as {spelling}, which gets {name}"
+            if guard.hook.matcher:
+                advice += ", and whose matcher takes Claude Code's names for tools"
+            return Flaw(use.span, fault, advice)
     return Flaw(use.span, fault, f"Read {right}", _renames(guard, name, right))
 
 

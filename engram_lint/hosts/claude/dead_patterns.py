@@ -1,5 +1,6 @@
 """Well-formed permission rules whose pattern cannot match what it evidently means."""
 
+import posixpath
 import re
 from typing import NamedTuple
 
@@ -133,8 +134,21 @@ def in_path(tool: str, pattern: str, repository: Repository, base: str | None) -
         where = "the project" if base else "the settings' folder"
         # Projects keep ignored folders with these names too.
         is_certain = not re.match("/(?:tmp|var)/", pattern) or base is None
-        return _instead(tool, "/" + pattern, f"has one slash, which starts at {where}")._replace(is_certain=is_certain)
+        fault = f"has one slash, which starts at {where}"
+        return _instead(tool, _from_checkout(pattern, base) or "/" + pattern, fault)._replace(is_certain=is_certain)
     return None
+
+
+def _from_checkout(pattern: str, base: str | None) -> str | None:
+    """The pattern from the project's folder on, which holds on every machine. None if it does not pass through one."""
+    if base is None:
+        return None
+    if pattern.startswith(f"{base}/"):
+        return pattern.removeprefix(base)
+    # Someone else's checkout, below their home.
+    name = re.escape(posixpath.basename(base))
+    inside = re.fullmatch(rf"/(?:home|Users)/[^/]+/(?:[^/.*][^/*]*/)*?{name}(/.+)", pattern)
+    return inside[1] if inside else None
 
 
 def _is_projects(pattern: str, repository: Repository, base: str | None) -> bool:
