@@ -18,7 +18,9 @@ class Access(NamedTuple):
 
 def rules_in_force(setup: Setup, skill: Skill) -> list[Permission]:
     own = skill.permissions if skill.permissions_apply else ()
-    return [*own, *(rule for rule in setup.permissions if rule.scope.meets(skill.scope))]
+    # Any session may bring an approval. A restriction counts only if the skill's own folder is under it.
+    shared = [rule for rule in setup.permissions if rule.scope.meets(skill.scope)]
+    return [*own, *(rule for rule in shared if rule.verdict == "allow" or setup.holds_in(rule, skill.scope))]
 
 
 def read_only_setting(setup: Setup, skill: Skill) -> Node | None:

@@ -71,7 +71,8 @@ def _anchored_if_needed(host: Host, event: Event, matching: Matching) -> Matchin
     if meant is None or host.hooks.anchors_matchers or not re.fullmatch(r"[\w|]+", meant):
         return matching
     named = {name for each in meant.split("|") for name in names_of(each, host.hooks.synonyms)}
-    if named.issuperset(filter(tool_test(host, event, meant), host.tools.hook_names)):
+    takes = tool_test(host, event, meant)
+    if not any(takes(tool) for tool in host.tools.hook_names if tool not in named):
         return matching
     anchored = f"^({meant})$" if "|" in meant else f"^{meant}$"
     return matching._replace(advice=did_you_mean(anchored), suggestion=anchored)

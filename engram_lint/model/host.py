@@ -70,8 +70,9 @@ class Host:
     literal_environment: tuple[str, ...] = ()
     # Whether @path in an instruction file brings that file in.
     expands_imports: bool = False
-    # A project's files and folders that a session in a subfolder does not get.
+    # Patterns for a project's files that a session in a subfolder does not get; and those that it gets from the root.
     not_inherited: tuple[str, ...] = ()
+    inherited_from_root: tuple[str, ...] = ()
 
     def part(self, name: str) -> ModuleType:
         """A module of the host's package, imported only now. docs/architecture.md lists the parts."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +17,7 @@ from engram_lint.model.rule_ids import RuleId
 from engram_lint.model.scope import Scope
 from engram_lint.model.servers import McpServer
 from engram_lint.model.skills import Listing, Skill, Subagent
-from engram_lint.repository import Repository, Source, is_within
+from engram_lint.repository import Repository, Source
 from engram_lint.syntax.document import Node
 
 T = TypeVar("T")
@@ -83,8 +84,16 @@ class Setup:
         """Whether a session that starts in the folder gets what the file defines."""
         if scope.level != "project" or scope.base == folder:
             return scope.reaches(folder)
-        stays = any(is_within(source.path, f"{scope.base}/{place}") for place in self.host.not_inherited)
-        return scope.reaches(folder) and not stays
+        name = source.path.removeprefix(f"{scope.base}/")
+        stays = any(fnmatchcase(name, pattern) for pattern in self.host.not_inherited)
+        is_exception = scope.base == self.repository.root and name in self.host.inherited_from_root
+        return scope.reaches(folder) and (is_exception or not stays)
+
+    def holds_in(self, rule: Permission, scope: Scope) -> bool:
+        """Whether a session that starts where the scope does is under the rule."""
+        if scope.level != "project":
+            return rule.scope.meets(scope)
+        return self.reaches(rule.node.source, rule.scope, scope.base)
 
     def fatal_faults(self) -> list[Defect]:
         """Those that keep the whole host from starting."""

@@ -91,6 +91,9 @@ subject.recorded(
     and a wildcard sees one command at a time, without its redirections. Its Read and Edit rules expand neither braces
     nor variables, and one leading slash means the project. In Codex's rules each item of a pattern is one whole word.
     In Claude Code it is a note where other rules of the list have the effect anyway, or the commands never ask.
+
+    Claude Code skips a deny or an ask rule that spans a pipe if each of the commands is approved or read-only. A glob
+    in a Codex permission profile hides the files that it matches, and nothing inside a folder that it matches.
     """,
     own_files_only=True,
 )
@@ -144,9 +147,9 @@ def overridden(setup: Setup) -> Iterator[Defect]:
     for rule in setup.permissions:
         by_file[rule.node.source].append(rule)
     by_skill = [skill.permissions for skill in setup.skills if skill.permissions]
-    in_project = _Blockers(rule for rule in setup.permissions if _is_shared(rule))
+    in_project = _Blockers(setup, filter(_is_shared, setup.permissions))
     for rules in (*by_file.values(), *by_skill):
-        beside = _Blockers(rules)
+        beside = _Blockers(setup, rules)
         for allow in rules:
             if allow.verdict == "allow" and (blocker := beside.covering(allow) or in_project.covering(allow)):
                 yield _overridden(setup, allow, blocker)
@@ -185,7 +188,8 @@ class _Strength(NamedTuple):
 class _Blockers:
     """Deny and ask rules by what they cover, so that thousands of rules need no comparing in pairs."""
 
-    def __init__(self, rules: Iterable[Permission]) -> None:
+    def __init__(self, setup: Setup, rules: Iterable[Permission]) -> None:
+        self._setup = setup
         self._index: defaultdict[_Coverage, dict[_Strength, Permission]] = defaultdict(dict)
         for rule in rules:
             if rule.verdict == "allow" or (rule.verdict == "ask" and not rule.beats_allow):
@@ -202,7 +206,7 @@ class _Blockers:
         for length in range(min(len(allow.prefix), _LONGEST_PREFIX) + 1):
             for rule in self._index.get(_Coverage(allow.tools[0], allow.prefix[:length]), {}).values():
                 is_same_command = allow.exact and rule.prefix == allow.prefix
-                outranks = rule.priority >= allow.priority and rule.scope.meets(allow.scope)
+                outranks = rule.priority >= allow.priority and self._setup.holds_in(rule, allow.scope)
                 if outranks and (is_same_command or not rule.exact):
                     found.append(rule)
         return min(found, key=lambda rule: rule.verdict != "deny", default=None)

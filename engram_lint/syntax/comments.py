@@ -36,9 +36,9 @@ def toml_comments(source: Source) -> list[Place]:
 
 
 def starlark_comments(source: Source) -> list[Place]:
-    from engram_lint.syntax import starlark
+    from engram_lint.syntax import starlark_tokens
 
-    return _hash_comments(source, f"(?s:{starlark.STRING})")
+    return _hash_comments(source, f"(?s:{starlark_tokens.STRING})")
 
 
 def is_script(source: Source) -> bool:

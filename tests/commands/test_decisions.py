@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from tests.builders import Json, Link, Script, skill, subagent
 from tests.decisions import Model
-from tests.trees import checkout, write
+from tests.rules.rules_file_samples import FAILING
+from tests.trees import checkout, lint, write
 
 OBSERVED = tomllib.loads(Path(__file__).with_name("observed_decisions.toml").read_text("utf-8"))["repository"]
 
@@ -227,6 +228,22 @@ def test_what_a_claude_subagent_may_write(repo, session, fields, verdict):
 )
 def test_codex(repo, files, action, target, verdict):
     assert Model(repo(files), "codex").verdict(action, target) == verdict
+
+
+@pytest.mark.parametrize("text", FAILING)
+def test_no_codex_rule_is_certain_beside_code_that_may_fail(repo, text):
+    assert Model(repo(codex(f"{text}\n{NO_PUSH}")), "codex").verdict("run", "git push") == "unknown"
+
+
+def test_a_codex_rule_keeps_an_escape_that_starlark_does_not_know(repo):
+    model = Model(repo(codex(r'prefix_rule(["run", "C:\Node\\a\x41é"], "forbidden")')), "codex")
+    assert model.verdict("run", r"run 'C:\Node\aAé'") == "denied"
+
+
+def test_a_comment_takes_in_the_codex_rules_after_a_lone_carriage_return(repo):
+    tree = repo(codex("# a\r" + NO_PUSH.replace("\n", "\r")) | {".codex/rules/b.rules": 'prefix_rule(["a"], "prompt")'})
+    assert [Model(tree, "codex").verdict("run", command) for command in ("git push", "a")] == ["allowed", "asks"]
+    assert [finding.rule for finding in lint(tree)] == ["invalid-permission-rule"]
 
 
 def test_codex_reads_the_rules_from_the_root_down_to_the_session(repo):

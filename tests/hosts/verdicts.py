@@ -6,11 +6,12 @@ question is answered with no.
 
 import json
 import os
+import re
 import subprocess
 import threading
 from typing import NamedTuple
 
-from . import claude, codex
+from . import claude, codex, copilot, gemini
 from .mock_model import mock_model
 from .sandbox import PATIENCE
 
@@ -122,10 +123,34 @@ def of_codex(tree, calls, directory="."):
     asked = {notice["params"]["itemId"] for notice in server.notices if notice["method"].endswith("requestApproval")}
     results = {item["call_id"]: str(item["output"]) for item in requests[-1]["input"] if "output" in item}
     assert len(results) == len(calls), f"{len(results)} of {len(calls)} calls were answered"
-    return [Observed(_codex_verdict(key in asked, result), result) for key, result in results.items()]
+    pairs = zip(calls, results.items(), strict=True)
+    return [Observed(_codex_verdict(call, key in asked, result), result) for call, (key, result) in pairs]
 
 
-def _codex_verdict(asked, result):
+def _codex_verdict(call, asked, result):
     if asked:
         return "asks"
-    return "denied" if "rejected" in result.lower() else "allowed"
+    # A command counts once it starts. A read or a write of a file that the sandbox hides does not.
+    is_hidden = call.action != "run" and re.search("Permission denied|No such file|Failed to write file", result)
+    return "denied" if is_hidden or "rejected" in result.lower() else "allowed"
+
+
+def of_gemini(tree, calls):
+    """Commands only, in one session with an editor."""
+    with gemini.editor() as editor:
+        _add_stand_ins(editor.home)
+        return [
+            Observed(verdict, "") for verdict in editor.verdicts(tree, [gemini.shell(call.target) for call in calls])
+        ]
+
+
+def of_copilot(tree, calls):
+    """One session with no user to ask, so only what Copilot CLI takes to be read-only runs."""
+    for_files = {"read": copilot.view, "write": copilot.create}
+    made = [
+        copilot.shell(target) if action == "run" else for_files[action](os.path.normpath(tree / target))
+        for action, target in calls
+    ]
+    results = copilot.run(tree, made, ["--disallow-temp-dir"], approve=False).results
+    errors = [result.get("error", {}).get("message", "") for result in results]
+    return [Observed("asks" if "no interactive user" in error else "allowed", error) for error in errors]

@@ -60,7 +60,9 @@ FAULTS = [
         "hook-cannot-block",
         "no further than",
     ),
-    Fault(copilot_script("preToolUse", "jq -r .tool_name >> log"), "hook-input-missing", "Write the event as PreToolUse"),
+    Fault(
+        copilot_script("preToolUse", "jq -r .tool_name >> log"), "hook-input-missing", "Write the event as PreToolUse"
+    ),
     Fault(copilot_script("SessionStart", EDITOR_CONTEXT), "hook-output-unseen", "at the top level too"),
     Fault(gemini_guard('[ "$name" = "Bash" ]'), "hook-input-missing", "run_shell_command", host="gemini"),
 ]

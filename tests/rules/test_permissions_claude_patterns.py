@@ -1,9 +1,12 @@
 """Claude Code rules that load and cannot match what they name, and rules that only look so."""
 
+import re
+
 import pytest
 
 from tests.builders import Json, skill
-from tests.trees import lint, rules
+from tests.decisions import Model
+from tests.trees import lint, rules, write
 
 
 def settings(list_name, rule, file="settings.json"):
@@ -148,3 +151,62 @@ def test_an_interpreter_is_never_approved_for_any_code(repo):
 def test_the_rule_that_is_advised_for_devin_has_no_wildcard(repo, written):
     (finding,) = lint(repo({".devin/config.json": Json({"permissions": {"deny": [written]}})}), notes=True)
     assert finding.message.endswith('Did you mean "Exec(git push)"?')
+
+
+def piped(deny, *allow, mode="default"):
+    permissions = {"deny": deny, "allow": list(allow)} | ({"defaultMode": mode} if mode else {})
+    return {".claude/settings.json": Json({"permissions": permissions})}
+
+
+@pytest.mark.parametrize(
+    ("rule", "allow", "command"),
+    [
+        ("Bash(curl * | sh)", ["Bash(curl *)", "Bash(sh *)"], "curl a | sh"),
+        ("Bash(cat * | kubectl apply *)", ["Bash(kubectl *)"], "cat a | kubectl apply -f -"),
+        ("Bash(cat * | base64*)", [], "cat a | base64"),
+    ],
+)
+def test_a_deny_across_approved_commands_is_reported_and_the_advised_rule_denies(repo, rule, allow, command):
+    tree = repo(piped([rule], *allow))
+    (finding,) = lint(tree)
+    assert (finding.rule, Model(tree, "claude").verdict("run", command)) == ("permission-never-matches", "allowed")
+    mended = repo(piped([rule, re.search(r'such as "(.*?)"', finding.message)[1]], *allow))
+    assert (lint(mended), Model(mended, "claude").verdict("run", command)) == ([], "denied")
+
+
+def test_auto_mode_may_bring_a_deny_across_a_pipe_back(repo):
+    (finding,) = lint(repo(piped(["Bash(curl * | sh)"], "Bash(curl *)", "Bash(sh *)", mode=None)))
+    assert "outside auto mode" in finding.message
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        piped(["Bash(curl * | sh)"], "Bash"),
+        piped(["Bash(curl * | sh)"], "Bash(curl *)"),
+        piped(["Bash(curl * | sh)"], "Bash(curl localhost*)", "Bash(sh *)"),
+        piped(["Bash(* | sh)"], "Bash(sh *)"),
+        piped(["Bash(curl a | sh)"], "Bash(curl *)", "Bash(sh *)"),
+    ],
+)
+def test_a_deny_across_a_pipe_that_stops_something_is_not_reported(repo, files):
+    assert lint(repo(files)) == []
+
+
+def test_an_absolute_path_into_the_checkout_is_advised_from_the_project_on(repo):
+    tree = repo({})
+    write(tree, settings("deny", f"Edit(/home/dev/code/{tree.name}/vendor/**)"))
+    assert 'Did you mean "Edit(/vendor/**)"' in lint(tree)[0].message
+
+
+@pytest.mark.parametrize(
+    ("denied_in", "allowed_in", "found"), [(".", ".", ["permission-overridden"]), (".", "pkg", []), ("pkg", ".", [])]
+)
+def test_a_deny_overrides_an_allow_only_in_a_session_that_has_both(repo, denied_in, allowed_in, found):
+    files = {
+        f"{denied_in}/.claude/settings.json": Json({"permissions": {"deny": ["Bash(git *)"]}}),
+        f"{allowed_in}/.claude/settings.local.json": Json({"permissions": {"allow": ["Bash(git push *)"]}}),
+    }
+    tree = repo(files)
+    assert rules(lint(tree)) == found
+    assert Model(tree, "claude", allowed_in).verdict("run", "git push") == ("denied" if found else "allowed")

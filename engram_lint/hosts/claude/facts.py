@@ -147,5 +147,6 @@ HOST = Host(
     ),
     literal_environment=("env",),
     expands_imports=True,
-    not_inherited=(".claude/settings.json",),
+    not_inherited=(".claude/settings.json", ".claude/settings.local.json"),
+    inherited_from_root=(".claude/settings.local.json",),
 )

@@ -26,7 +26,9 @@ def modes_in(file: SettingsFile) -> Iterator[Mode]:
         yield Mode("approvals", node.text or "granular", int(node.text == "never"), scope, node)
     if (node := root.get("approvals_reviewer")) and node.text:
         yield Mode("approvals answered by", node.text, int(node.text != "user"), scope, node)
-    if (node := root.get("sandbox_workspace_write", "network_access")) and isinstance(node.value, bool):
+    # Beside default_permissions, Codex ignores this table.
+    older = None if root.get("default_permissions") else root.get("sandbox_workspace_write")
+    if older and (node := older.get("network_access")) and isinstance(node.value, bool):
         yield Mode("network", "on" if node.value else "off", int(node.value), scope, node)
     if (node := root.get("web_search")) and node.text:
         yield Mode("web search", node.text, _SEARCH_OPENNESS.get(node.text, 0), scope, node)
@@ -34,7 +36,7 @@ def modes_in(file: SettingsFile) -> Iterator[Mode]:
         yield Mode("hooks", "off", 1, scope, node)
     if (node := root.get("features", "shell_tool")) and node.value is False:
         yield Mode("shell", "off", -1, scope, node)
-    for node in root.elements("sandbox_workspace_write", "writable_roots"):
+    for node in older.elements("writable_roots") if older else ():
         yield Mode(f"writable folder {node.text}", "allowed", 1, scope, node, is_minor=True)
     yield from _modes_of_profile(file)
 

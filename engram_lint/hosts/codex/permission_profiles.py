@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from engram_lint.hosts.codex import profile_globs
 from engram_lint.loading.loader import Loader
 from engram_lint.model import Defect, RuleId
 from engram_lint.syntax import edits
@@ -78,6 +79,11 @@ def _check_paths(loader: Loader, profile: Node) -> None:
             fault = f"the path {quote(entry.key)} does not start with a slash, ~/ or a colon"
             advice = 'Write the full path, or put a path of the project under filesystem.":workspace_roots"'
             loader.record(RuleId.INVALID_VALUE, Defect(entry.key_place, fault, _FATAL, advice), voids=True)
+        for leaf in entry.members() or [entry]:
+            if leaf.text in ("read", "write") and profile_globs.is_glob(leaf.key.removesuffix("/**")):
+                fault = f"{quote(leaf.key)} is a glob, which can only be denied"
+                advice = f"Name each file or folder that is {quote(leaf.text)}"
+                loader.record(RuleId.INVALID_VALUE, Defect(leaf.key_place, fault, _FATAL, advice), voids=True)
         for inner in entry.members():
             if inner.key.startswith(("./", "/")) or ".." in inner.key.split("/"):
                 fault = f"the path {quote(inner.key)} is not a plain path below {quote(entry.key)}"

@@ -148,5 +148,6 @@ HOST = Host(
         spawns_directly=True,
     ),
     expands_imports=True,
-    not_inherited=(".gemini", ".agents"),
+    # A policy file may lie anywhere.
+    not_inherited=(".gemini/*", ".agents/*", "*.toml"),
 )

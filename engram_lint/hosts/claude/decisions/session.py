@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engram_lint.hosts.claude.permissions import RULE
 from engram_lint.loading.deciding import home_folder, resolve
-from engram_lint.model import Permission, Scope, Setup
+from engram_lint.model import Permission, Setup
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.model.permissions import Verdict
 from engram_lint.model.skills import Skill, Subagent
@@ -81,8 +81,8 @@ class Session:
 
 
 def start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | None) -> Session:
-    roots = [each.root for each in setup.settings if _is_read(each.scope, each.root, folder, setup)]
-    permissions = [each for each in setup.permissions if _is_read(each.scope, each.node, folder, setup)]
+    roots = [each.root for each in setup.settings if setup.reaches(each.root.source, each.scope, folder)]
+    permissions = [each for each in setup.permissions if setup.reaches(each.node.source, each.scope, folder)]
     rules = [_rule(each) for each in permissions]
     if skill:
         rules += [_with_folders(_rule(each), skill, folder) for each in skill.permissions]
@@ -120,14 +120,6 @@ def _main_agent(setup: Setup, name: Node | None, folder: str) -> Subagent | None
     )
 
 
-def _is_read(scope: Scope, node: Node, folder: str, setup: Setup) -> bool:
-    """A session reads the settings of its own folder, and of those above it only the root's local file."""
-    if scope.level == "user" or (scope.level == "project" and scope.base == folder):
-        return True
-    is_local = posixpath.basename(node.source.path) == "settings.local.json"
-    return is_local and scope.base == setup.repository.root
-
-
 def _last(roots: list[Node], *path: str) -> Node | None:
     return next((node for root in reversed(roots) if (node := root.get(*path))), None)
 
@@ -153,7 +145,7 @@ def _mode(setup: Setup, folder: str, subagent: Subagent | None) -> tuple[Permiss
     mode, setting = PermissionMode.AUTO, None
     for each in setup.settings:
         node = each.root.get("permissions", "defaultMode")
-        if node is None or node.text not in _MODES or not _is_read(each.scope, each.root, folder, setup):
+        if node is None or node.text not in _MODES or not setup.reaches(each.root.source, each.scope, folder):
             continue
         mode, setting = _MODES[node.text], node
         if mode is PermissionMode.BYPASS and each.scope.level != "user":

@@ -8,7 +8,7 @@ from engram_lint.hosts.gemini.policy_rules import PolicyRule
 from engram_lint.hosts.gemini.values import approval_mode
 from engram_lint.loading.deciding import by_rule
 from engram_lint.loading.loader import one_or_many
-from engram_lint.model import Defect, Scope, Setup
+from engram_lint.model import Defect, Setup
 from engram_lint.model.decisions import Answer, Decision
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.regex_dialects import matches_any
@@ -27,15 +27,13 @@ class Session:
 
     def __init__(self, setup: Setup, folder: str, subagent: str | None = None) -> None:
         self.setup, self.folder, self.subagent = setup, folder, subagent
-        self.files = [file for file in setup.settings if self._has(file.scope)]
-        rules = [rule for rule in setup.permissions if isinstance(rule, PolicyRule) and self._has(rule.scope)]
+        self.files = [file for file in setup.settings if setup.reaches(file.root.source, file.scope, folder)]
+        rules = [rule for rule in setup.permissions if isinstance(rule, PolicyRule)]
+        rules = [rule for rule in rules if setup.reaches(rule.node.source, rule.scope, folder)]
         self.rules = sorted((rule for rule in rules if not self._is_replaced(rule)), key=lambda rule: -rule.priority)
         modes = [node for file in self.files if (node := approval_mode(file.root))]
         self.mode_node = modes[-1] if modes else None
         self.mode = _MODES.get(self.mode_node.text, "default") if self.mode_node else "default"
-
-    def _has(self, scope: Scope) -> bool:
-        return scope.level == "user" or scope == Scope("project", self.folder)
 
     def _is_replaced(self, rule: PolicyRule) -> bool:
         """A project's lists replace the user's, except for tools.exclude."""

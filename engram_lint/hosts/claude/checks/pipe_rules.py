@@ -1,0 +1,57 @@
+"""A deny or an ask rule for a pipe, where each of its commands is approved."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from engram_lint.model import Defect, Permission, Related, Setup
+from engram_lint.text.wording import quote
+
+# Stands for what a wildcard matches. No rule names it, so only a rule that approves any word approves it.
+_ANY_WORD = "anyword"
+# Each is tried against all other rules.
+_MOST_RULES = 50
+_EFFECTS = {"deny": "denies nothing with it", "ask": "asks nothing for it"}
+
+
+def skipped_across_pipe(setup: Setup) -> Iterator[Defect]:
+    rules = [rule for rule in setup.permissions if rule.verdict != "allow" and rule.scope.level == "project"]
+    spanning = [rule for rule in rules if re.fullmatch(r"Bash\((?=.*\*)[^|]+(?: \| [^|]+)+\)", rule.text)]
+    if not spanning:
+        return
+    from engram_lint.hosts.claude import command_patterns, dead_patterns
+    from engram_lint.hosts.claude.decisions import commands
+    from engram_lint.hosts.claude.decisions.session import start
+    from engram_lint.model.decisions import Answer
+    from engram_lint.syntax.command_lines import parse
+
+    session_in = cache(lambda folder: start(setup, folder, None, None))
+    for rule in spanning[:_MOST_RULES]:
+        pattern, session = rule.text[len("Bash(") : -1], session_in(rule.scope.base)
+        line = parse(_example_of(pattern))
+        if dead_patterns.in_command(pattern, rule.verdict) or not command_patterns.matches(pattern, line.text):
+            continue
+        approval = commands.approval_of_each_command(session, line)
+        if approval.verdict is not Answer.ALLOWED or commands.restriction_on(session, line):
+            continue
+        parts = pattern.split(" | ")
+        by_rule = [
+            part for part in parts if commands.approval_of_each_command(session, parse(_example_of(part))).decided_by
+        ]
+        # Auto mode sets some allow rules aside.
+        is_always = commands.decide_run(session, line).verdict is Answer.ALLOWED
+        yield Defect(
+            rule.node.part(rule.text),
+            f"{quote(rule.text)} spans a pipe, and each of its commands is approved or read-only",
+            _EFFECTS[rule.verdict] + ("" if is_always else " outside auto mode"),
+            _advice(rule, (by_rule or parts)[-1]),
+            related=(Related(approval.decided_by, "this approves one of them"),) if approval.decided_by else (),
+        )
+
+
+def _example_of(pattern: str) -> str:
+    return re.sub(r"(?<!\S)\*(?!\S)", _ANY_WORD, pattern).replace("*", "")
+
+
+def _advice(rule: Permission, command: str) -> str:
+    return f"Put one command alone in {rule.verdict}, such as {quote(f'Bash({command})')}, or use a PreToolUse hook"
