@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engram_lint.errors import CannotLintError
+from engram_lint.loading import parts
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Hook, Setup
 from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
@@ -29,8 +30,8 @@ class Asker:
     def ask(self, question: Question) -> Reply:
         host = self.setup.host
         decision = Decision(Answer.UNKNOWN, "its permissions are not modelled")
-        if host.has_part("decisions"):
-            decision = host.part("decisions").decide(self.setup, question)
+        if decisions := parts.decisions_part(host):
+            decision = decisions.decide(self.setup, question)
         if approver := self._approver(decision, question):
             decision = _unless(approver, "may approve it", decision)
         elif rewriter := self._rewriter(decision, question):
@@ -43,10 +44,8 @@ class Asker:
     def propose(self, demand: Demand) -> Proposal | str:
         """The rules that should meet the demand, or else what stands in the way."""
         host = self.setup.host
-        if not host.has_part("decisions"):
-            return f"Leave {host.id} out of the expectation's hosts"
-        proposal: Proposal | str = host.part("decisions.advice").propose(self.setup, demand)
-        return proposal
+        advice = parts.advice_part(host)
+        return advice.propose(self.setup, demand) if advice else f"Leave {host.id} out of the expectation's hosts"
 
     def _approver(self, decision: Decision, question: Question) -> Hook | None:
         hooks = self._hooks_at(Moment.BEFORE_TOOL, question) if decision.lacks_approval else []

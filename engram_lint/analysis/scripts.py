@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from engram_lint.loading import parts
 from engram_lint.model import Hook, Setup
 from engram_lint.model.hook_protocol import EventProtocol, HookProtocol
 from engram_lint.syntax.command_lines import Command, CommandLine, Expansion, Word, parse, unsplit_word
@@ -173,10 +174,7 @@ def hook_commands(setup: Setup) -> Iterator[tuple[Hook, Node]]:
 
 
 def protocol_of(setup: Setup) -> HookProtocol | None:
-    if not setup.hooks or not setup.host.has_part("hook_protocol"):
-        return None
-    protocol: HookProtocol = setup.host.part("hook_protocol").PROTOCOL
-    return protocol
+    return parts.hook_protocol_of(setup.host) if setup.hooks else None
 
 
 def event_protocol_of(setup: Setup, hook: Hook) -> EventProtocol:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engram_lint.finding import Finding, RelatedPlace
-from engram_lint.model import Defect, RuleId, Severity
+from engram_lint.model import Defect, Excuse, RuleId, Severity
 from engram_lint.repository import Source
 from engram_lint.repository.paths import shown_path
 from engram_lint.syntax.document import Place
@@ -28,6 +28,7 @@ class Diagnostic:
     defect: Defect
     # The host's name and what it does; several, where hosts share a finding.
     outcome: str
+    excuse: Excuse | None = None
 
     @property
     def source(self) -> Source:
@@ -35,11 +36,15 @@ class Diagnostic:
 
     @property
     def advice(self) -> str:
-        return self.fit_to_show(self.defect.advice)
+        return self.fit_to_show(self.defect.advice + self._why_a_note)
 
     @property
     def message(self) -> str:
-        return self.fit_to_show(f"{self.defect.fault}: {self.outcome}. {self.defect.advice}")
+        return self.fit_to_show(f"{self.defect.fault}: {self.outcome}. {self.defect.advice}{self._why_a_note}")
+
+    @property
+    def _why_a_note(self) -> str:
+        return f" (only a note: {self.excuse.value})" if self.excuse and self.severity == "note" else ""
 
     def fit_to_show(self, text: str) -> str:
         """Words about this finding, without control characters and without the secrets at its place."""

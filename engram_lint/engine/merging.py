@@ -1,13 +1,15 @@
 """Turns the hosts' separate reports into one finding for each fault."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from engram_lint.engine.diagnostic import RANK, Diagnostic
+from engram_lint.loading.companions import prompt_lines
 from engram_lint.loading.loader import folder_name
 from engram_lint.model import Defect, Related, RuleId, Severity
+from engram_lint.model.defects import Excuse, Grade, severity_of
 from engram_lint.model.host import Host
-from engram_lint.repository import Source, Span
+from engram_lint.repository import Span
 from engram_lint.syntax.document import Obstacle
 from engram_lint.text.plurals import said_of_several
 from engram_lint.text.wording import listed
@@ -21,9 +23,13 @@ class Report(NamedTuple):
     rule: RuleId
     host: Host
     defect: Defect
-    severity: Severity
+    grade: Grade
     # It is about a skill that lies where no host looks.
     is_unclaimed: bool
+
+    @property
+    def severity(self) -> Severity:
+        return severity_of(self.grade)
 
     @property
     def file(self) -> str:
@@ -47,8 +53,7 @@ class _Spot(NamedTuple):
 class _Copy(NamedTuple):
     """What the reports on two copies of one skill have in common."""
 
-    # Without the frontmatter, which a tool that makes the copies rewrites for each.
-    prompt: bytes
+    prompt: frozenset[str]
     folder_name: str
     rule: RuleId
     marked_text: str
@@ -61,7 +66,8 @@ class _Fault(NamedTuple):
     spot: _Spot
     rule: RuleId
     subject: str
-    wording: str | None
+    # Where one host finds several such faults at one spot, which of them it is.
+    number: int
 
 
 def one_finding_for_each_fault(reports: list[Report], hosts: list[Host]) -> list[Diagnostic]:
@@ -69,11 +75,12 @@ def one_finding_for_each_fault(reports: list[Report], hosts: list[Host]) -> list
     reports = _without_idle_notes(reports)
     reports = _without_copies(reports)
     faults: defaultdict[_Fault, list[Report]] = defaultdict(list)
-    for report in reports:
-        defect = report.defect
-        # No host owns an unclaimed skill, so their words for its fault need not agree.
-        wording = None if report.is_unclaimed else f"{defect.fault}. {defect.advice}"
-        faults[_Fault(_Spot(report.file, report.span), report.rule, defect.subject, wording)].append(report)
+    seen: Counter[tuple[_Fault, Host, str]] = Counter()
+    for report in dict.fromkeys(reports):
+        fault = _Fault(_Spot(report.file, report.span), report.rule, report.defect.subject, 0)
+        teller = (fault, report.host, report.defect.actor or report.defect.place.source.path)
+        faults[fault._replace(number=seen[teller])].append(report)
+        seen[teller] += 1
     return [_merged(group) for group in faults.values()]
 
 
@@ -92,7 +99,8 @@ def _graded_by_consensus(reports: list[Report], jury: set[Host]) -> list[Report]
     for report in reports:
         if report.is_unclaimed:
             is_agreed = report.span in agreed[_RuleInFile(report.rule, report.file)]
-            report = report._replace(severity="warning" if is_agreed else "note")
+            if is_agreed or report.severity != "note":
+                report = report._replace(grade="warning" if is_agreed else Excuse.WORKS_IN_SOME_HOSTS)
         graded.append(report)
     return graded
 
@@ -115,7 +123,7 @@ def _without_copies(reports: list[Report]) -> list[Report]:
     groups: defaultdict[_Copy, list[Report]] = defaultdict(list)
     for report in reports:
         source = report.defect.place.source
-        prompt = _prompt_of(source)
+        prompt = prompt_lines(source) if source.path.endswith("/SKILL.md") else frozenset([source.path])
         key = _Copy(prompt, folder_name(source.path), report.rule, report.defect.place.text, report.severity == "note")
         groups[key].append(report)
     kept = []
@@ -132,10 +140,6 @@ def _without_copies(reports: list[Report]) -> list[Report]:
     return kept
 
 
-def _prompt_of(source: Source) -> bytes:
-    return source.derive("prompt", lambda: source.data.split(b"\n---", 1)[-1].strip())
-
-
 def _least_hidden_first(path: str) -> tuple[int, str]:
     return path.count("/."), path
 
@@ -145,7 +149,8 @@ def _merged(group: list[Report]) -> Diagnostic:
     actors_by_effect: defaultdict[str, list[str]] = defaultdict(list)
     actors_by_advice: defaultdict[str, list[str]] = defaultdict(list)
     for report in (lead, *group):
-        if report.defect.fault != lead.defect.fault:
+        # No host owns an unclaimed skill, so one account of its fault is enough.
+        if report.is_unclaimed and report.defect.fault != lead.defect.fault:
             continue
         actor = report.defect.actor or report.host.title
         for actors in (actors_by_effect[report.defect.effect], actors_by_advice[report.defect.advice]):
@@ -153,7 +158,8 @@ def _merged(group: list[Report]) -> Diagnostic:
                 actors.append(actor)
     outcome = "; ".join(_clause(actors, effect) for effect, actors in actors_by_effect.items())
     defect = lead.defect._replace(advice=_advice_for_each(actors_by_advice))
-    return Diagnostic(lead.rule, lead.host.id, lead.severity, defect, outcome)
+    excuse = lead.grade if isinstance(lead.grade, Excuse) else None
+    return Diagnostic(lead.rule, lead.host.id, lead.severity, defect, outcome, excuse)
 
 
 def _advice_for_each(actors_by_advice: dict[str, list[str]]) -> str:

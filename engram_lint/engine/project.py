@@ -67,7 +67,7 @@ class Project:
         survey = Survey(repository, hosts, settings.hosts, settings.known_agents, self._folders, self.user_folders)
         expected = {host for expectation in settings.expect for host in expectation.hosts}
         setups, crashes = load_setups(survey, expected, programs_only=programs_only)
-        return Loaded(repository, settings, setups, crashes)
+        return Loaded(repository, settings, setups, crashes, survey.skipped)
 
     def reuse_files_of(self, earlier: "Project") -> None:
         """What the earlier project has parsed is not parsed again, unless it has changed."""

@@ -20,6 +20,7 @@ class Loaded(NamedTuple):
     setups: list[Setup]
     # A line for each host that crashed while it loaded.
     crashes: list[str]
+    skipped_folders: set[str]
 
 
 class Fixable(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from engram_lint.errors import CannotLintError
+from engram_lint.loading import parts
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.ownership import Ownership
 from engram_lint.loading.survey import Survey, configuration_folders
@@ -50,12 +51,8 @@ class _Session:
         if host not in self._loaders:
             loader = self._loaders[host] = Loader(host, self.ownership, self.setups())
             with self._surviving_a_crash(host):
-                host.part("load").load(loader)
+                parts.load_part(host).load(loader)
                 _report_closed_folders(loader)
-                if loader.setup.defects.get(RuleId.FILE_NOT_READ):
-                    from engram_lint.loading.look_alikes import excuse_copies
-
-                    excuse_copies(loader.setup)
         return self._loaders[host]
 
     def load_unclaimed_skills(self) -> None:
@@ -95,7 +92,8 @@ def _load_unclaimed_skill(loader: Loader, path: str, standing: Standing) -> None
         return
     collection = posixpath.dirname(posixpath.dirname(path))
     scope = Scope("loose", max(collection, repository.root, key=len))
-    loader.host.part("load").load_skill(loader, path, scope, standing)
+    if skills := parts.skills_part(loader.host):
+        skills.load_skill(loader, path, scope, standing)
 
 
 def _report_closed_folders(loader: Loader) -> None:

@@ -2,7 +2,7 @@
 
 from engram_lint.loading.loader import VOID, Checked, Loader
 from engram_lint.loading.vocabulary import event_slip
-from engram_lint.model import Defect, RuleId
+from engram_lint.model import Defect, Excuse, RuleId
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import did_you_mean, folded, quote
@@ -64,4 +64,4 @@ def _unknown_event(loader: Loader, member: Node, effect: str, voids: bool) -> De
         fix = edits.rename_key(member, slip.meant, safe=folded(name) == folded(slip.meant))
         return Defect(member.key_place, fault, effect, did_you_mean(slip.meant), fix=fix)
     defect = Defect(member.key_place, fault, effect, f"Remove it, or use an event that {loader.host.title} has")
-    return defect if slip or voids else defect._replace(severity="note")
+    return defect if slip or voids else defect._replace(severity=Excuse.UNVERIFIED)

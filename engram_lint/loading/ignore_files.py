@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId
+from engram_lint.model import Defect, Excuse, RuleId
 from engram_lint.repository import Source
 from engram_lint.repository.source import BOM
 from engram_lint.syntax.document import Place
@@ -36,5 +36,5 @@ def report(loader: Loader, entry: Entry, advice: str, *, is_lost: bool = True) -
     """`is_lost` is False where other settings keep the host from all these files anyway."""
     fault = f"{posixpath.basename(entry.place.source.path)} protects nothing"
     effect = "never reads it, and can still open the files that it lists" if is_lost else "never reads it"
-    defect = Defect(entry.place, fault, effect, advice, None if is_lost else "note", amount=1)
+    defect = Defect(entry.place, fault, effect, advice, None if is_lost else Excuse.THERE_ANYWAY, amount=1)
     loader.record(RuleId.IGNORE_FILE_NOT_READ, defect, voids=True)

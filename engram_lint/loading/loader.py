@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, cast
 
+from engram_lint.loading.companions import is_set_aside
 from engram_lint.loading.ownership import Ownership
-from engram_lint.model import Defect, Related, RuleId, Scope, Setup, Severity, Standing
+from engram_lint.model import Defect, Excuse, Fatal, Grade, Loss, Related, RuleId, Scope, Setup, Standing
 from engram_lint.model.host import Host
 from engram_lint.repository import Kind, Source, is_within
 from engram_lint.syntax import edits
@@ -75,11 +76,15 @@ class Loader:
     def record(self, rule: RuleId, defect: Defect, *, voids: bool = False) -> None:
         if self._actor and defect.actor is None:
             defect = defect._replace(actor=self._actor)
+        if isinstance(defect.effect, Fatal):
+            defect = defect._replace(loss=Loss.HOST)
+        elif voids:
+            defect = defect._replace(loss=Loss.WHOLE)
         self.setup.defects[rule].append(defect)
-        if voids:
+        if defect.loss is not Loss.PART:
             self.setup.unloaded.append(defect)
 
-    def parses(self, document: Document, loss: str, severity: Severity | None = None, *, voids: bool = True) -> bool:
+    def parses(self, document: Document, loss: str, severity: Grade | None = None, *, voids: bool = True) -> bool:
         """Whether there is data to look at. If not, record why, and that the host then does `loss`."""
         source, problem = document.source, document.problem
         if problem is None:
@@ -117,7 +122,7 @@ class Loader:
         schema: str,
         loss: str,
         skip: Callable[[Violation], bool] | None = None,
-        severity: Severity | None = None,
+        severity: Grade | None = None,
     ) -> Checked:
         """Validate against a schema. `loss` is what the host does where the schema names no smaller effect."""
         dropped = set()
@@ -127,7 +132,11 @@ class Loader:
                 continue
             rule, place, fault, advice, fix = describe(violation)
             effect = violation.host.get("effect")
-            graded = cast("Severity | None", violation.host.get("severity", severity))
+            graded = cast("Grade | None", violation.host.get("severity", severity))
+            if "excuse" in violation.host:
+                graded = Excuse[violation.host["excuse"]]
+            if effect and violation.host.get("fatal"):
+                effect = Fatal(effect)
             drops = violation.drops if effect else ()
             dropped.add(drops)
             defect = Defect(place, fault, effect or loss, advice, graded, fix, subject=violation.key or "")
@@ -147,16 +156,20 @@ class Loader:
         for duplicate in document.duplicates:
             node = document.root.get(*duplicate.path)
             if node and node.key[:1].isalnum():
-                self._duplicate(document, duplicate, "keeps only the last", "warning" if matters(node) else "note")
+                self._duplicate(
+                    document, duplicate, "keeps only the last", "warning" if matters(node) else Excuse.LITTLE_LOST
+                )
 
-    def _duplicate(self, document: Document, duplicate: Duplicate, effect: str, severity: Severity | None) -> None:
+    def _duplicate(self, document: Document, duplicate: Duplicate, effect: str, severity: Grade | None) -> None:
         first, again = (Place(document.source, span, duplicate.path) for span in duplicate[1:])
         fault = f"{name_of(Node(document, duplicate.path, None))} is already set on line {first.line}"
         defect = Defect(again, fault, effect, "Merge the two", severity, related=(Related(first, "first set here"),))
         self.record(RuleId.DUPLICATE_KEY, defect, voids=severity is None)
 
-    def stray(self, path: str, fault: str, advice: str, severity: Severity | None = None, effect: str = "") -> None:
+    def stray(self, path: str, fault: str, advice: str, severity: Grade | None = None, effect: str = "") -> None:
         """Record a file that is evidently meant for the host, where the host does not look."""
+        if is_set_aside(self.repository, path):
+            return
         source = self.open(path)
         defect = Defect(first_line(source), fault, effect or "never reads this file", advice, severity)
         self.record(RuleId.FILE_NOT_READ, defect, voids=True)
@@ -175,7 +188,7 @@ class Loader:
             project = base.removesuffix(f"/{self.host.folder}")
             if b"ervers" in source.data and is_passed_as_option(self.repository, project, path):
                 continue
-            severity: Severity | None = "note" if adds_nothing(self.setup, source) else None
+            severity = Excuse.COPY if adds_nothing(self.setup, source) else None
             self.stray(path, f"{name} is not a place for {what}", advice, severity)
 
     def _is_beside_the_manifest(self, setting: Node) -> bool:
@@ -183,7 +196,7 @@ class Loader:
         path = posixpath.normpath(posixpath.join(folder, setting.text))
         return folder.endswith("-plugin") and self.repository.kind(path) in (Kind.FILE, Kind.FOLDER)
 
-    def require_file(self, node: Node, base: str, effect: str, severity: Severity | None = None) -> str | None:
+    def require_file(self, node: Node, base: str, effect: str, severity: Grade | None = None) -> str | None:
         """The path that a setting names, if it exists. If it certainly does not, record that."""
         if node.text.startswith(("~", "$")) or "://" in node.text:
             return None

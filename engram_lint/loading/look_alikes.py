@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from engram_lint.model import RuleId, Setup
+from engram_lint.model import Setup
 from engram_lint.repository import Repository, Source
 from engram_lint.syntax.json_file import JsonDialect, read_json
 
@@ -45,21 +45,3 @@ def is_passed_as_option(repository: Repository, project: str, path: str) -> bool
         if repository.is_file(launcher) and re.search(option, repository.read(launcher).data):
             return True
     return False
-
-
-def excuse_copies(setup: Setup) -> None:
-    """Make a note of each unread Markdown file whose very text the host gets from another."""
-    loaded = [skill.source for skill in setup.skills if skill.loaded]
-    loaded += [subagent.fields.source for subagent in setup.subagents if subagent.loaded and subagent.fields]
-    loaded += [file.source for file in setup.instructions]
-    texts = {_words(source) for source in loaded} - {""}
-    sources = set(loaded)
-    unread = setup.defects[RuleId.FILE_NOT_READ]
-    for index, defect in enumerate(unread):
-        source = defect.place.source
-        if _words(source) in texts and source not in sources:
-            unread[index] = defect._replace(severity="note")
-
-
-def _words(source: Source) -> str:
-    return " ".join(source.text.split())

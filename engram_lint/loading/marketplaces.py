@@ -1,7 +1,7 @@
 """What the hosts' lists of plugins have in common."""
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Related, RuleId, Severity
+from engram_lint.model import Defect, Excuse, Related, RuleId
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import quote
 
@@ -22,7 +22,7 @@ def first_of_each_name(loader: Loader, entries: list[Node]) -> list[Node]:
             related = (Related(earlier.key_place, "the first one"),)
             # A second copy of the same entry loses nothing.
             is_copy = all(earlier.value_at(key) == entry.value_at(key) for key in ("source", "skills"))
-            severity: Severity | None = "note" if is_copy else None
+            severity = Excuse.COPY if is_copy else None
             defect = Defect(
                 name.place, fault, "installs only the first", "Rename or remove one", severity, related=related
             )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from engram_lint.loading.survey import SHARED_FOLDER, Survey
-from engram_lint.model import Defect, Setup, Severity, Standing
+from engram_lint.model import Setup, Standing
 from engram_lint.model.host import Host
 from engram_lint.repository import Source
 from engram_lint.syntax.frontmatter import TOLERANT
@@ -149,23 +149,3 @@ def _has_keys_of(host: Host, skill: Source) -> bool:
         return False
     block = TOLERANT.block.match(skill.text.lstrip("\ufeff"))
     return bool(block and re.search(rf"(?m)^(?:{'|'.join(host.skill_keys)}):", block[1]))
-
-
-def severity_of(setup: Setup, defect: Defect, usual: Severity, *, own_files_only: bool) -> Severity | None:
-    """What a host's finding counts for, given its standing in the file. None if it is not reported at all.
-
-    `own_files_only` marks a rule about the host's own words and limits, which do not bind another host's file.
-    """
-    standing = setup.standing.get(defect.place.source, Standing.OWN)
-    severity = defect.severity or usual
-    if standing is Standing.OWN:
-        return severity
-    # A doubt about a word is worth a note only where the file is written for this host.
-    if standing is Standing.CONTEXT or (own_files_only and defect.severity == "note"):
-        return None
-    if standing is Standing.SHARED and own_files_only:
-        return "note"
-    if standing is Standing.GUEST:
-        is_lost = severity != "note" and defect in setup.unloaded
-        return "warning" if is_lost and setup.is_configured else "note"
-    return severity

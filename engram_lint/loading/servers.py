@@ -3,7 +3,7 @@
 import posixpath
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, McpServer, RuleId, Scope, Standing
+from engram_lint.model import Defect, Excuse, McpServer, RuleId, Scope, Standing
 from engram_lint.repository import Repository
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
@@ -68,7 +68,7 @@ def _under_other_key(loader: Loader, holder: Node, key: str, is_nested: bool) ->
     advice = f'Add "{key}" beside it, with the same servers, and keep "servers" for Visual Studio'
     defect = Defect(holder.key_place, fault, NO_SERVERS, advice)
     is_lost = loader.setup.in_use and not _shows_visual_studio(loader.repository, posixpath.dirname(path))
-    return defect if is_lost else defect._replace(severity="note")
+    return defect if is_lost else defect._replace(severity=Excuse.FOR_ANOTHER_HOST)
 
 
 def _shows_visual_studio(repository: Repository, folder: str) -> bool:

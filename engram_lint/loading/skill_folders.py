@@ -1,13 +1,12 @@
 """Walks a folder of skills, and records the files there that look like skills and are not found."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engram_lint.loading.companions import is_pointed_to
+from engram_lint.loading.companions import is_copy
 from engram_lint.loading.loader import Loader, folder_name
-from engram_lint.model import Severity, Standing
+from engram_lint.model import Grade, Standing
 from engram_lint.repository import Kind, lineage
 from engram_lint.repository.listing import DEPENDENCY_FOLDERS
 from engram_lint.text.wording import near_miss
@@ -21,7 +20,7 @@ class Depths(NamedTuple):
     least: int
     most: int
     # For one that lies deeper.
-    deeper: Severity | None = None
+    deeper: Grade | None = None
 
 
 def skill_files(loader: Loader, root: str, depths: Depths, standing: Standing = Standing.OWN) -> Iterator[str]:
@@ -55,8 +54,7 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
         if depth == 0:
             loader.stray(path, "SKILL.md has no folder of its own", f"Move it to {place}", effect=lost)
         else:
-            severity = "note" if is_parked(path[len(root) :]) else depths.deeper
-            loader.stray(path, f"the skill is {depth} folders deep", f"Move it to {place}", severity, lost)
+            loader.stray(path, f"the skill is {depth} folders deep", f"Move it to {place}", depths.deeper, lost)
     elif name.lower() == "skill.md" or (depth and _has_fields(loader, path)):
         advice = "Rename it to SKILL.md" if depths.least <= depth <= depths.most else f"Move it to {place}"
         loader.stray(path, f"the file is called {name}", advice, effect=lost)
@@ -68,10 +66,8 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
         and name.upper() not in ("README.MD", "AGENTS.MD", "CLAUDE.MD")
     ):
         advice = f"Move it to {place.replace('<name>', name.removesuffix('.md'))}"
-        project = posixpath.dirname(posixpath.dirname(root))
-        is_runbook = is_pointed_to(loader, posixpath.relpath(path, project), project)
         fault = "a skill must be a SKILL.md in a folder of its own"
-        loader.stray(path, fault, advice, "note" if is_runbook else None, lost)
+        loader.stray(path, fault, advice, effect=lost)
 
 
 def _is_found_elsewhere(loader: Loader, root: str, path: str, depth: int) -> bool:
@@ -81,7 +77,7 @@ def _is_found_elsewhere(loader: Loader, root: str, path: str, depth: int) -> boo
         return repository.is_file(f"{path.removesuffix('.md')}/SKILL.md")
     # Deeper down, a namesake with other text is another skill.
     proper = f"{root}/{folder_name(path)}/SKILL.md"
-    return depth > 1 and repository.is_file(proper) and repository.read(proper).data == repository.read(path).data
+    return depth > 1 and repository.is_file(proper) and is_copy(repository.read(path), repository.read(proper))
 
 
 def report_misplaced(loader: Loader, home: str, names: tuple[str, ...]) -> None:
@@ -99,11 +95,6 @@ def report_misplaced(loader: Loader, home: str, names: tuple[str, ...]) -> None:
             if file.endswith("/SKILL.md") and repository.is_file(file) and not loader.has_read(file):
                 advice = f"Move it to {shown}/skills/<name>/SKILL.md"
                 loader.stray(file, f"the skill is outside {shown}/skills", advice, effect="does not find it")
-
-
-def is_parked(path: str) -> bool:
-    """Whether a folder on the path says that its skills are put aside on purpose."""
-    return re.search(r"(?i)/[._]*(?:archived?|deprecated|disabled|retired|backups?|old)/", path) is not None
 
 
 def _has_fields(loader: Loader, path: str) -> bool:

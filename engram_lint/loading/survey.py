@@ -20,6 +20,7 @@ _NEVER_LOADED = lazy.pattern(
 _SPECIMENS = lazy.pattern(r"(?i)(?:^|/)(?:_*tests?_*|examples?|samples?)/")
 # A host's folder below one of these is there to be copied into other projects.
 _SHIPPED = lazy.pattern(r"(?i)(?:^|/)(?:assets|boilerplates?|scaffolds?|skeletons?)/")
+_MANUAL = lazy.pattern("/docs/")
 _SKILL_MATERIAL = lazy.pattern(r"/(?:evals?|assets|references?)/")
 
 SHARED_FOLDER = ".agents"
@@ -41,12 +42,19 @@ class Survey:
     asked: tuple[str, ...] = ()
     # The user's configuration folders, by host id and "agents" for the shared one; empty unless asked for.
     user_folders: Mapping[str, str] = field(default_factory=dict)
+    # The folders whose agent files were passed over because of their names.
+    skipped: set[str] = field(default_factory=set)
     _folders: dict[str, list[str]] = field(default_factory=dict)
 
     def is_specimen(self, path: str, *, instructions: bool = False) -> bool:
         """Whether the path lies in a fixture, a template or a vendored tree."""
-        location = self._location(path)
-        return bool(_NEVER_LOADED.search(location) or (not instructions and _SPECIMENS.search(location)))
+        return self._is_skipped(path, _NEVER_LOADED) or (not instructions and self._is_skipped(path, _SPECIMENS))
+
+    def _is_skipped(self, path: str, names: re.Pattern[str]) -> bool:
+        found = names.search(self._location(path))
+        if found:
+            self.skipped.add(path[: len(self._start_of(path)) + found.end()].rstrip("/"))
+        return found is not None
 
     def is_sample_in_skill(self, path: str) -> bool:
         """Whether the path lies among the fixtures, templates or examples that another skill bundles."""
@@ -62,13 +70,14 @@ class Survey:
 
     def is_documentation(self, path: str) -> bool:
         """Whether a skill that no host finds is a page of a manual, such as a translation."""
-        return "/docs/" in self._location(path)
+        return self._is_skipped(path, _MANUAL)
 
     def _location(self, path: str) -> str:
         """The folders between the one that was asked for and the first that belongs to a host or holds skills."""
-        asked = (folder for folder in self.asked if is_within(path, folder))
-        below = path[len(max(asked, key=len, default=self.repository.root)) :]
-        return self._named_by_author.split(below, maxsplit=1)[0] + "/"
+        return self._named_by_author.split(path[len(self._start_of(path)) :], maxsplit=1)[0] + "/"
+
+    def _start_of(self, path: str) -> str:
+        return max((folder for folder in self.asked if is_within(path, folder)), key=len, default=self.repository.root)
 
     @cached_property
     def _named_by_author(self) -> re.Pattern[str]:
@@ -94,7 +103,7 @@ class Survey:
         return self._folders[name]
 
     def _could_be_loaded(self, folder: str) -> bool:
-        if _SHIPPED.search(self._location(folder + "/")) and not folder.endswith("-plugin"):
+        if not folder.endswith("-plugin") and self._is_skipped(folder + "/", _SHIPPED):
             return False
         return not self.is_specimen(folder + "/") and not self._is_in_skill(folder)
 

@@ -1,6 +1,6 @@
 """The records that hosts fill, and that rules and reports read."""
 
-from engram_lint.model.defects import Defect, Related, Severity, Standing
+from engram_lint.model.defects import Defect, Excuse, Fatal, Grade, Loss, Related, Severity, Standing
 from engram_lint.model.hooks import Hook, Matching
 from engram_lint.model.instructions import InstructionChain, InstructionFile
 from engram_lint.model.permissions import VERDICTS, Permission, ToolName, Verdict
@@ -13,10 +13,14 @@ from engram_lint.model.skills import Listing, Skill, Subagent
 __all__ = [
     "VERDICTS",
     "Defect",
+    "Excuse",
+    "Fatal",
+    "Grade",
     "Hook",
     "InstructionChain",
     "InstructionFile",
     "Listing",
+    "Loss",
     "Matching",
     "McpServer",
     "Permission",

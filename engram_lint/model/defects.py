@@ -9,6 +9,42 @@ from engram_lint.syntax.document import Fix, Place
 Severity = Literal["error", "warning", "note"]
 
 
+class Excuse(Enum):
+    """Why a fault is only a note. The value completes "only a note: ..."."""
+
+    COPY = "a copy of it loads"
+    SET_ASIDE = "the file looks set aside"
+    POINTED_TO = "another file points the agent to it"
+    THERE_ANYWAY = "the effect is there anyway"
+    LITTLE_LOST = "little or nothing is lost"
+    NOT_YET = "nothing is lost as things stand"
+    MAY_BE_MEANT = "it may well be meant"
+    MAY_BE_ELSEWHERE = "it may exist outside what was read"
+    UNVERIFIED = "this is not confirmed"
+    FOR_ANOTHER_HOST = "it seems to be written for another host"
+    HOST_NOT_IN_USE = "nothing shows that this host is used here"
+    WORKS_IN_SOME_HOSTS = "no host looks here, and not all of them fail on it"
+    ONLY_THE_SPECIFICATION = "no host enforces it"
+
+
+# A note is never stated without its reason.
+Grade = Literal["error", "warning"] | Excuse
+
+
+def severity_of(grade: Grade) -> Severity:
+    return "note" if isinstance(grade, Excuse) else grade
+
+
+class Loss(Enum):
+    PART = "the value or key has no effect, or the wrong one"
+    WHOLE = "a whole file or entry is dropped"
+    HOST = "the host does not start"
+
+
+class Fatal(str):
+    """Marks an effect's words as those for Loss.HOST."""
+
+
 class Related(NamedTuple):
     place: Place
     label: str
@@ -21,8 +57,8 @@ class Defect(NamedTuple):
     fault: str
     effect: str
     advice: str
-    # None leaves it at the rule's severity.
-    severity: Severity | None = None
+    # None leaves it to the rule, and to engine/excuses.py.
+    severity: Grade | None = None
     fix: Fix | None = None
     related: tuple[Related, ...] = ()
     # The program that the effect is said of, where that is not the host.
@@ -33,6 +69,11 @@ class Defect(NamedTuple):
     subject: str = ""
     # The files whose bytes add up to the amount, outermost first, where the amount is a number of bytes.
     measured: tuple[Source, ...] = ()
+    loss: Loss = Loss.PART
+
+    @property
+    def is_excused(self) -> bool:
+        return isinstance(self.severity, Excuse)
 
     @property
     def carriage_returns(self) -> int:

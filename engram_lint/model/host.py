@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.util import find_spec
-from types import MappingProxyType, ModuleType
+from types import MappingProxyType
 from typing import NamedTuple
 
 from engram_lint.model.facts import HookFacts, McpFacts, SkillFacts, ToolFacts
@@ -58,6 +56,8 @@ class Host:
     default_for: tuple[str, ...] = ()
     # Look-alikes of its files, which it reports as never read.
     misnamed_files: tuple[str, ...] = ()
+    # Settings that may send it to files in other places, which we do not follow.
+    pointing_files: tuple[str, ...] = ()
     # Frontmatter keys that show a skill to be written for this host.
     skill_keys: tuple[str, ...] = ()
     # A skill that lies where no host looks gets a warning if it fails in every host that sets this.
@@ -73,10 +73,3 @@ class Host:
     # Patterns for a project's files that a session in a subfolder does not get; and those that it gets from the root.
     not_inherited: tuple[str, ...] = ()
     inherited_from_root: tuple[str, ...] = ()
-
-    def part(self, name: str) -> ModuleType:
-        """A module of the host's package, imported only now. docs/architecture.md lists the parts."""
-        return import_module(f"{self.package}.{name}")
-
-    def has_part(self, name: str) -> bool:
-        return find_spec(f"{self.package}.{name}") is not None

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from engram_lint.model.defects import Defect, Standing
+from engram_lint.model.defects import Defect, Loss, Standing
 from engram_lint.model.facts import Moment
 from engram_lint.model.hooks import Hook
 from engram_lint.model.host import Host
@@ -21,7 +21,6 @@ from engram_lint.repository import Repository, Source
 from engram_lint.syntax.document import Node
 
 T = TypeVar("T")
-_FATAL_EFFECTS = ("refuses to start", "refuses to start its CLI", "does not start")
 
 
 class SettingsFile(NamedTuple):
@@ -97,7 +96,7 @@ class Setup:
 
     def fatal_faults(self) -> list[Defect]:
         """Those that keep the whole host from starting."""
-        return [fault for fault in self.unloaded if fault.effect in _FATAL_EFFECTS]
+        return [fault for fault in self.unloaded if fault.loss is Loss.HOST]
 
     def running_servers(self) -> list[McpServer]:
         return [server for server in self.servers if server.loaded and server.enabled]

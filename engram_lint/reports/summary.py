@@ -8,6 +8,7 @@ from engram_lint.engine.project import Project, distinct
 from engram_lint.engine.result import Result
 from engram_lint.loading.other_tools import other_tools
 from engram_lint.reports.text import safe_path
+from engram_lint.repository.paths import shown_path
 from engram_lint.text.wording import counted, listed, printable
 
 
@@ -56,7 +57,12 @@ def _baseline(results: list[Result]) -> Iterator[str]:
 
 def _not_checked(projects: list[Project], results: list[Result]) -> Iterator[str]:
     tools: set[str] = set()
+    skipped: set[str] = set()
     for project, result in zip(projects, results, strict=True):
         tools.update(other_tools(result.loaded.repository, project.covers))
+        skipped.update(filter(project.covers, result.loaded.skipped_folders))
+    if skipped:
+        names = listed((safe_path(shown_path(folder)) for folder in sorted(skipped)), limit=4)
+        yield f"Skipped as samples or vendored code: {names} (name a folder to lint it)."
     if tools:
         yield f"Not checked for {listed(sorted(tools), limit=len(tools))}."

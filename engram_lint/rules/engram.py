@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engram_lint.analysis import engram
 from engram_lint.analysis.cuts import cut_links
-from engram_lint.model import Defect, Hook, Related, RuleId, Setup
+from engram_lint.model import Defect, Excuse, Hook, Related, RuleId, Setup
 from engram_lint.repository import Source, Span, lineage
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
@@ -154,7 +154,12 @@ def hook_missing(setup: Setup) -> Iterator[Defect]:
         if later and present.issuperset(engram.REQUIRED_EVENTS):
             fault = f"Engram's hooks lack {listed(later)}, which 0.0.29 adds"
             yield Defect(
-                place, fault, "injects no memory at those points", "Run engram upgrade --latest", "note", actor=_ACTOR
+                place,
+                fault,
+                "injects no memory at those points",
+                "Run engram upgrade --latest",
+                Excuse.MAY_BE_MEANT,
+                actor=_ACTOR,
             )
 
 

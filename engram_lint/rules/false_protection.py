@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engram_lint.model import Defect, RuleId, Setup
+from engram_lint.model import Defect, Excuse, RuleId, Setup
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax.document import Node
 from engram_lint.text import lazy
@@ -47,7 +47,9 @@ def env_not_expanded(setup: Setup) -> Iterator[Defect]:
                 yield _not_expanded(variable, reference)
             elif variable.value.startswith("~/"):
                 fault = f"{quote(variable.key)} starts with ~"
-                yield Defect(variable.part("~"), fault, "sets it as it is written", "Write the full path", "note")
+                yield Defect(
+                    variable.part("~"), fault, "sets it as it is written", "Write the full path", Excuse.MAY_BE_MEANT
+                )
 
 
 def _not_expanded(variable: Node, reference: re.Match[str]) -> Defect:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from engram_lint.analysis.machine_paths import is_on_one_machine, same_file_in
 from engram_lint.analysis.root_paths import node_with, replacement, root_for, spelled
 from engram_lint.analysis.scripts import Script, event_protocol_of, hook_commands, protocol_of, script_words, scripts_of
-from engram_lint.model import Defect, Hook, Related, RuleId, Setup
+from engram_lint.model import Defect, Excuse, Hook, Related, RuleId, Setup
 from engram_lint.model.facts import Moment
 from engram_lint.repository import Kind
 from engram_lint.rules import hook_variables
@@ -49,7 +49,7 @@ def _once_for_each_script(defects: Iterator[tuple[str, Defect]]) -> Iterator[Def
     for script, defect in defects:
         groups[defect.place.source.path, script].append(defect)
     for group in groups.values():
-        worst, *others = sorted(group, key=lambda defect: (defect.severity == "note", defect.effect == _GOES_ON))
+        worst, *others = sorted(group, key=lambda defect: (defect.is_excused, defect.effect is _GOES_ON))
         also = dict.fromkeys(Related(other.place, "runs it too") for other in others if other.place != worst.place)
         yield worst._replace(related=(*worst.related, *also))
 
@@ -149,7 +149,7 @@ def script_relative(setup: Setup) -> Iterator[Defect]:
             advice += " in each place"
         defect = Defect(command.part(script.word.written), fault, _effect_of_relative(setup, hook), advice, fix=fix)
         is_lost = setup.host.hooks.relative_path_effect and not _is_kept_in_root(setup, hook)
-        yield defect if is_lost else defect._replace(severity="note")
+        yield defect if is_lost else defect._replace(severity=Excuse.NOT_YET)
 
 
 def _effect_of_relative(setup: Setup, hook: Hook) -> str:
@@ -221,7 +221,9 @@ def _not_runnable(setup: Setup) -> Iterator[tuple[str, Defect]]:
             advice = "Run chmod +x on it, then git add --chmod=+x, and commit that"
             defect = Defect(place, fault, _effect_of_failure(setup, hook, _NOT_EXECUTABLE), advice, related=related)
             if hook.needs_execute_bit_in and script.word.value and command.text.startswith(script.word.written):
-                defect = defect._replace(actor=hook.needs_execute_bit_in, effect="cannot run it", severity="note")
+                defect = defect._replace(
+                    actor=hook.needs_execute_bit_in, effect="cannot run it", severity=Excuse.UNVERIFIED
+                )
             yield path, defect
         elif re.match(rb"#![^\n]*\r\n", source.data):
             fault = f"the #! line of {_shown(setup, script)} ends in CRLF"

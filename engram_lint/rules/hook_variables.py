@@ -17,7 +17,7 @@ from engram_lint.analysis.scripts import (
     skill_folder,
     variables_in,
 )
-from engram_lint.model import Defect, Hook, Setup
+from engram_lint.model import Defect, Excuse, Hook, Setup
 from engram_lint.model.facts import Moment
 from engram_lint.syntax.command_lines import Expansion, Word, parse
 from engram_lint.syntax.document import Node
@@ -71,7 +71,9 @@ def _empty_variables(setup: Setup, hook: Hook, command: Node, reads_stdin: bool)
             advice = event_protocol_of(setup, hook).how_to_read
             defect = Defect(place, f"${name} is not set in a hook", "leaves it empty", advice)
             if reads_stdin:
-                defect = defect._replace(advice="Remove it: the script reads standard input", severity="note")
+                defect = defect._replace(
+                    advice="Remove it: the script reads standard input", severity=Excuse.LITTLE_LOST
+                )
             yield defect
 
 
@@ -158,7 +160,11 @@ def root_unquoted(setup: Setup) -> Iterator[Defect]:
         fix = rewritten(command, _with_quotes(hook, command, written), f'Write "{written}"')
         effect = "fails to run the hook wherever that path holds a space"
         defect = Defect(command.part(written), f"{written} has no quotes", effect, f'Write "{written}"', fix=fix)
-        yield defect if hook.scope.level == "plugin" or _is_a_guard(setup, hook) else defect._replace(severity="note")
+        yield (
+            defect
+            if hook.scope.level == "plugin" or _is_a_guard(setup, hook)
+            else defect._replace(severity=Excuse.NOT_YET)
+        )
 
 
 def _is_a_guard(setup: Setup, hook: Hook) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engram_lint.model import Defect, Hook, RuleId, Setup
+from engram_lint.model import Defect, Excuse, Hook, RuleId, Setup
 from engram_lint.model.hooks import Timeout
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
@@ -68,7 +68,7 @@ def matcher_invalid(setup: Setup) -> Iterator[Defect]:
     for hook, matcher in _matchers(setup, "invalid"):
         fault = f"{quote(matcher.text)} is not a regular expression ({hook.matching.reason})"
         defect = Defect(matcher.place, fault, "never runs these hooks", hook.matching.advice)
-        yield defect if hook.matching.certain else defect._replace(severity="note")
+        yield defect if hook.matching.certain else defect._replace(severity=Excuse.UNVERIFIED)
 
 
 @subject.rule(RuleId.HOOK_MATCHER_NEVER_MATCHES, "warning", own_files_only=True)
@@ -86,7 +86,11 @@ def matcher_dead(setup: Setup) -> Iterator[Defect]:
             fix = edits.set_value(matcher, matching.suggestion, safe=False)
         fault = f"{quote(matcher.text or 'the matcher')} never matches ({matching.reason})"
         defect = Defect(matcher.place, fault, "never runs these hooks", matching.advice, fix=fix)
-        yield defect if matching.certain else defect._replace(effect="may never run these hooks", severity="note")
+        yield (
+            defect
+            if matching.certain
+            else defect._replace(effect="may never run these hooks", severity=Excuse.UNVERIFIED)
+        )
 
 
 @subject.rule(RuleId.HOOK_MATCHER_IGNORED, "warning")
@@ -131,7 +135,7 @@ def _wrong_timeout(setup: Setup, event: str, timeout: Timeout) -> Defect | None:
 
 subject.recorded(
     RuleId.HOOK_RUNS_TWICE,
-    "note",
+    Excuse.LITTLE_LOST,
     """A host runs one script twice, from its own hooks and from another host's that it imports.
 
     Cursor runs the hooks in Claude Code's settings as well as its own. It leaves one out only if the two commands are

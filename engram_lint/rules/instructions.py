@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from engram_lint.analysis.cuts import first_lost, including_headings
-from engram_lint.model import Defect, Related, RuleId, Setup, Standing
+from engram_lint.loading.companions import is_copy
+from engram_lint.model import Defect, Excuse, Related, RuleId, Setup, Standing
 from engram_lint.repository import Source, Span
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import markdown
@@ -46,7 +47,7 @@ def too_large(setup: Setup) -> Iterator[Defect]:
                 fault,
                 effect,
                 "Split it, or shorten it",
-                "note" if _is_only_the_end_of_a_block(source, limit) else None,
+                Excuse.LITTLE_LOST if _is_only_the_end_of_a_block(source, limit) else None,
                 amount=source.size - limit,
                 measured=(source,),
             )
@@ -69,15 +70,8 @@ def hidden(setup: Setup) -> Iterator[Defect]:
     """
     for source, hider in setup.hidden:
         if _loses_something(source, hider) and (defect := _hidden_by(source, hider)):
-            is_there_anyway = defect.severity is None and (_is_near_copy(source, hider) or _a_hook_names_it(setup))
-            yield defect._replace(severity="note") if is_there_anyway else defect
-
-
-def _is_near_copy(source: Source, hider: Source) -> bool:
-    """Copies that are kept for two hosts differ in a title and a few names."""
-    lines = {line.strip() for line in source.text.splitlines()} - {""}
-    lost = lines - {line.strip() for line in hider.text.splitlines()}
-    return len(lost) * 10 < len(lines)
+            is_there_anyway = defect.severity is None and (is_copy(source, hider) or _a_hook_names_it(setup))
+            yield defect._replace(severity=Excuse.THERE_ANYWAY) if is_there_anyway else defect
 
 
 def _a_hook_names_it(setup: Setup) -> bool:
@@ -106,12 +100,12 @@ def _hidden_by(source: Source, hider: Source) -> Defect | None:
         return _not_imported(hider, related)
     fault = f"there is a {name} at the root and none in this folder"
     advice = "Add a CLAUDE.md here that holds @AGENTS.md"
-    return Defect(first_line(source), fault, "does not read this file", advice, "note")
+    return Defect(first_line(source), fault, "does not read this file", advice, Excuse.MAY_BE_MEANT)
 
 
 def _side_by_side(hider: Source, advice: str, related: tuple[Related, ...]) -> Defect:
     fault = f"{posixpath.basename(hider.path)} is beside AGENTS.md"
-    return Defect(first_line(hider), fault, "reads only this one", advice, "note", related=related)
+    return Defect(first_line(hider), fault, "reads only this one", advice, Excuse.MAY_BE_MEANT, related=related)
 
 
 _DEFERS = lazy.pattern(
@@ -192,7 +186,13 @@ def import_not_loaded(setup: Setup) -> Iterator[Defect]:
             ):
                 fault, effect = f"{quote(line[0])} is Claude Code's import syntax", "passes it on as plain text"
                 advice = "Copy the text in, or tell the agent to read the file"
-                yield Defect(Place(source, Span(*line.span())), fault, effect, advice, None if setup.in_use else "note")
+                yield Defect(
+                    Place(source, Span(*line.span())),
+                    fault,
+                    effect,
+                    advice,
+                    None if setup.in_use else Excuse.HOST_NOT_IN_USE,
+                )
 
 
 subject.recorded(

@@ -1,6 +1,6 @@
 """Keys and values that a host refuses or ignores. Most of these constraints are in schemas/."""
 
-from engram_lint.model import RuleId
+from engram_lint.model import Excuse, RuleId
 from engram_lint.rules.rule import Subject
 
 subject = Subject("Keys and values")
@@ -78,7 +78,7 @@ subject.recorded(
 )
 subject.recorded(
     RuleId.AGENT_SKILLS_SPEC,
-    "note",
+    Excuse.LITTLE_LOST,
     """A skill departs from the Agent Skills specification.
 
     This is a note, given for skills that other tools may read: those in .agents/skills, in a plugin or in a published

@@ -12,7 +12,7 @@ from engram_lint.analysis.references import (
     links,
     moved_file,
 )
-from engram_lint.model import Defect, InstructionFile, RuleId, Setup, Severity, Skill
+from engram_lint.model import Defect, Excuse, Grade, InstructionFile, RuleId, Setup, Skill
 from engram_lint.repository import Repository, is_within, lineage
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax.document import Edit, Fix
@@ -71,7 +71,7 @@ def _missing_in_skill(repository: Repository, skill: Skill, reference: Reference
     if is_bundled:
         return _missing_bundled_file(repository, folder, reference)
     if found := _with_other_depth(repository, folder, reference.path):
-        return _defect(reference, found, "note")
+        return _defect(reference, found, Excuse.MAY_BE_ELSEWHERE)
     return None
 
 
@@ -125,7 +125,7 @@ def _missing_in_instructions(repository: Repository, file: InstructionFile, refe
     if reference.is_image or _exists_from(repository, starts, reference.path):
         return None
     if found := _with_other_depth(repository, folder, reference.path):
-        return _defect(reference, found, "note")
+        return _defect(reference, found, Excuse.MAY_BE_MEANT)
     target = posixpath.normpath(f"{folder}/{reference.path}")
     from_root = posixpath.normpath(f"{repository.root}/{reference.path}")
     if not repository.lacks(target) or (is_within(from_root, repository.root) and not repository.lacks(from_root)):
@@ -169,7 +169,7 @@ def _similar_file(repository: Repository, folder: str, path: str, search_in: str
     return posixpath.join(posixpath.dirname(path), renamed) if renamed and renamed != name else None
 
 
-def _defect(reference: Reference, meant: str | None, severity: Severity | None = None) -> Defect:
+def _defect(reference: Reference, meant: str | None, severity: Grade | None = None) -> Defect:
     fault, effect = f"{quote(reference.path, 80)} does not exist", "sends the agent to a missing file"
     if meant is None:
         return Defect(reference.place, fault, effect, "Add the file, or correct the path", severity)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engram_lint.loading.vocabulary import role_of, tool_slip
-from engram_lint.model import Defect, Permission, Related, RuleId, Scope, Setup, ToolName, Verdict
+from engram_lint.model import Defect, Excuse, Permission, Related, RuleId, Scope, Setup, ToolName, Verdict
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
 from engram_lint.text.command_secrets import credentials_in_command
@@ -38,17 +38,19 @@ def unknown_tool(setup: Setup) -> Iterator[Defect]:
         place, fault = entry.node.part(name), f"there is no tool called {quote(name)}"
         if meant := _mcp_tool_meant(setup, name):
             fix = edits.replace_part(entry.node, name, meant, safe=False)
-            yield Defect(place, fault, _LOSS[entry.use], did_you_mean(meant), None if entry.certain else "note", fix)
+            yield Defect(
+                place, fault, _LOSS[entry.use], did_you_mean(meant), None if entry.certain else Excuse.UNVERIFIED, fix
+            )
             continue
         slip = None if name in facts.unverified else tool_slip(name, facts.names, facts.by_role)
         if slip is None:
             fault = f"{quote(name)} is not known to be valid in this list"
-            yield Defect(place, fault, "may drop it", "Check it against the release that you use", "note")
+            yield Defect(place, fault, "may drop it", "Check it against the release that you use", Excuse.UNVERIFIED)
             continue
         advice = did_you_mean(slip.meant) if slip.meant else f"Its tools include {listed(facts.shown)}"
         lost = entry.certain and not _is_harmless(setup, entry, slip.meant)
         fix = edits.replace_part(entry.node, name, slip.meant, safe=False) if slip.meant and lost else None
-        yield Defect(place, fault, _LOSS[entry.use], advice, None if lost else "note", fix)
+        yield Defect(place, fault, _LOSS[entry.use], advice, None if lost else Excuse.THERE_ANYWAY, fix)
 
 
 def _mcp_tool_meant(setup: Setup, name: str) -> str | None:

@@ -5,18 +5,23 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engram_lint.model import RuleId, Severity
+from engram_lint.model.defects import Grade, severity_of
 from engram_lint.model.setup import Check
 
 
 class Rule(NamedTuple):
     id: RuleId
-    severity: Severity
+    grade: Grade
     # One line that names the fault, a blank line, and what the hosts do.
     doc: str
     # None where each host reports it: while it loads, or in a check of its own.
     check: Check | None = None
     # In a file that is written for another host it gives only a note: this host's words and limits do not bind there.
     own_files_only: bool = False
+
+    @property
+    def severity(self) -> Severity:
+        return severity_of(self.grade)
 
     @property
     def summary(self) -> str:
@@ -35,15 +40,15 @@ class Subject:
         self.title = title
         self.rules: list[Rule] = []
 
-    def rule(self, id: RuleId, severity: Severity, *, own_files_only: bool = False) -> Callable[[Check], Check]:
+    def rule(self, id: RuleId, grade: Grade, *, own_files_only: bool = False) -> Callable[[Check], Check]:
         """Register a generator. Its docstring is the rule's documentation."""
 
         def register(check: Check) -> Check:
-            self.rules.append(Rule(id, severity, check.__doc__ or "", check, own_files_only))
+            self.rules.append(Rule(id, grade, check.__doc__ or "", check, own_files_only))
             return check
 
         return register
 
-    def recorded(self, id: RuleId, severity: Severity, doc: str, *, own_files_only: bool = False) -> None:
+    def recorded(self, id: RuleId, grade: Grade, doc: str, *, own_files_only: bool = False) -> None:
         """Register a fault that each host reports: by a schema constraint, in its own reader, or in its own check."""
-        self.rules.append(Rule(id, severity, doc, None, own_files_only))
+        self.rules.append(Rule(id, grade, doc, None, own_files_only))

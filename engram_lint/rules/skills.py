@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from engram_lint.analysis.clashes import clashes_in
-from engram_lint.model import Defect, Related, RuleId, Setup, Severity, Skill, Subagent
+from engram_lint.loading.companions import is_copy
+from engram_lint.model import Defect, Excuse, Related, RuleId, Setup, Skill, Subagent
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax.document import first_line
 from engram_lint.text.wording import counted, quote
@@ -25,7 +26,9 @@ def not_invocable(setup: Setup) -> Iterator[Defect]:
             continue
         if node.key == "products":
             advice = "Add it, if it should"
-            yield Defect(node.key_place, "products leaves out codex", "does not offer the skill", advice, "note")
+            yield Defect(
+                node.key_place, "products leaves out codex", "does not offer the skill", advice, Excuse.MAY_BE_MEANT
+            )
         elif isinstance(node.value, list):
             fault = f"{node.key} holds neither user nor model"
             advice = "Write [user, model], and put phrases in the description"
@@ -75,21 +78,15 @@ def duplicate_name(setup: Setup) -> Iterator[Defect]:
         if isinstance(winner, Skill) and isinstance(loser, Skill) and winner.is_command != loser.is_command:
             defect = defect._replace(effect=f"runs only the {'command' if winner.is_command else 'skill'}")
             if _is_one_prompt(winner, loser):
-                defect = defect._replace(severity="note")
-        yield defect._replace(severity="note") if _only_forwards(loser) else defect
+                defect = defect._replace(severity=Excuse.COPY)
+        yield defect._replace(severity=Excuse.THERE_ANYWAY) if _only_forwards(loser) else defect
 
 
 def _is_one_prompt(winner: Skill, loser: Skill) -> bool:
     """Whether the one that runs has every line of the other's prompt, or names the other's file."""
     if "/".join(loser.source.path.split("/")[-2:]) in winner.source.text and winner.is_command:
         return True
-    return _prompt_lines(loser) <= _prompt_lines(winner)
-
-
-def _prompt_lines(skill: Skill) -> set[str]:
-    """Without comments, in which a tool that writes one file from the other leaves its stamp."""
-    lines = map(str.strip, skill.source.text[skill.frontmatter.body_start :].splitlines())
-    return {line for line in lines if line and not (line.startswith("<!--") and line.endswith("-->"))}
+    return is_copy(loser.source, winner.source)
 
 
 def _only_forwards(loser: Skill | Subagent) -> bool:
@@ -112,7 +109,7 @@ def description_too_long(setup: Setup) -> Iterator[Defect]:
             length, limit = len(skill.description), listing.description_limit
             if length > limit and skill.scope == listing.scope and (node := skill.fields.get("description")):
                 effect = f"cuts it at {limit:,}, before {quote(skill.description[limit:], 40)}"
-                severity: Severity | None = None if listing.described else "note"
+                severity = None if listing.described else Excuse.UNVERIFIED
                 yield Defect(
                     node.key_place,
                     f"the description has {length:,} characters",
@@ -141,4 +138,6 @@ def listing_too_large(setup: Setup) -> Iterator[Defect]:
         place = description.key_place if description else first_line(longest.source)
         skills = counted(len(listing.costs), "skill")
         fault = f"listing {skills} takes {total:,} {listing.unit} of a budget of {listing.budget:,}"
-        yield Defect(place, fault, listing.effect, listing.advice, None if listing.described else "note", amount=total)
+        yield Defect(
+            place, fault, listing.effect, listing.advice, None if listing.described else Excuse.UNVERIFIED, amount=total
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from engram_lint.loading.vocabulary import MODEL_ALIASES
-from engram_lint.model import Defect, Related, RuleId, Scope, Setup, Skill, Subagent
+from engram_lint.model import Defect, Excuse, Related, RuleId, Scope, Setup, Skill, Subagent
 from engram_lint.model.facts import SkillFacts
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
@@ -57,7 +57,9 @@ def _unknown(setup: Setup, skill: Skill, field: Node, name: str, subagents: _Sub
     facts = setup.host.skills
     defect = Defect(field.place, f"no subagent is called {quote(name)}", facts.unknown_subagent_effect, "")
     if prefixed := subagents.by_name.get(f"{skill.scope.plugin}:{name}"):
-        return _suggesting(defect, field, prefixed)._replace(severity=None if facts.needs_plugin_prefix else "note")
+        return _suggesting(defect, field, prefixed)._replace(
+            severity=None if facts.needs_plugin_prefix else Excuse.UNVERIFIED
+        )
     renamed = subagents.by_file_name.get(name)
     if renamed and renamed.fields:
         path = setup.repository.relative(renamed.fields.source.path)
@@ -137,4 +139,4 @@ def _unknown_model(facts: SkillFacts, model: Node) -> Defect | None:
     if name not in MODEL_ALIASES:
         return None
     advice = f"Use {listed(facts.model_aliases, 'or')}"
-    return Defect(model.place, fault, effect, advice, None if facts.passes_models_on else "note")
+    return Defect(model.place, fault, effect, advice, None if facts.passes_models_on else Excuse.UNVERIFIED)

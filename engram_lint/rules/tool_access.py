@@ -12,7 +12,7 @@ from engram_lint.analysis.restrictions import (
     unenforced_claim,
 )
 from engram_lint.analysis.subagent_claims import BrokenClaim, broken_claims
-from engram_lint.model import Defect, Related, RuleId, Setup, Skill, Subagent
+from engram_lint.model import Defect, Excuse, Related, RuleId, Setup, Skill, Subagent
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, Place
@@ -71,7 +71,7 @@ def _claim_defect(setup: Setup, skill: Skill, found: UnenforcedClaim) -> Defect:
     if setting:
         defect = defect._replace(place=setting.key_place, related=(Related(claim.place, "the claim"),))
     if not found.is_evident:
-        defect = defect._replace(severity="note", fix=None)
+        defect = defect._replace(severity=Excuse.MAY_BE_MEANT, fix=None)
     return defect
 
 
@@ -140,7 +140,7 @@ def _subagent_defect(setup: Setup, subagent: Subagent, broken: BrokenClaim) -> D
         f"{_quoted(broken.claim)}, but {reason}",
         _can_still(tools),
         advice,
-        severity="note" if is_minor else None,
+        severity=Excuse.LITTLE_LOST if is_minor else None,
         fix=None if is_minor else fix,
         related=(Related(cause.key_place, "its tools"),) if cause else (),
     )

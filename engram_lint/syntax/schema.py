@@ -4,7 +4,8 @@ Two annotations carry host facts:
 
 - `x-host`, on any subschema: what the host does when something at or below it is wrong. The nearest one applies, and
   the value that it describes is what gets dropped. Without one, the whole file is at stake. Its keys are `effect`,
-  and optionally `rule`, `severity`, `fault` and `advice`. An empty one puts the whole file at stake again.
+  and optionally `rule`, `severity`, `excuse` (the name of an Excuse, which makes it a note), `fatal` (the host does
+  not start), `fault` and `advice`. An empty one puts the whole file at stake again.
 - `x-other-keys`, beside `properties`: the effect of an unlisted key that the host passes over in silence. Only a near
   miss of a listed key is reported. A wrong separator is one too: `[mcp.servers]`, or a key called "permissions.deny".
 
@@ -23,6 +24,7 @@ from engram_lint.text.wording import folded, near_miss
 Schema = dict[str, Any]
 
 MOST_VIOLATIONS = 200
+_IS_THE_DEFAULT = {"excuse": "THERE_ANYWAY"}
 
 # Keywords of our own: a misspelt key, one key written as two nested ones, and two nested keys written as one.
 NEAR_MISS = "x-other-keys"
@@ -185,11 +187,11 @@ def _split(violation: Violation, message: str) -> Iterator[Violation]:
         meant = schema["properties"][message]
         # A misspelt key that only repeats the default loses nothing.
         harmless = isinstance(meant, dict) and "default" in meant and meant["default"] == node.value
-        host = {"effect": schema[NEAR_MISS], "severity": "note" if harmless else "warning"}
+        host = {"effect": schema[NEAR_MISS], "severity": "warning"} | (_IS_THE_DEFAULT if harmless else {})
         yield violation._replace(host=host, drops=node.path, key=message)
     elif keyword == "not" and violation.host and "default" in schema and schema["default"] == node.value:
         # Nor does a key that is ignored.
-        yield violation._replace(host=violation.host | {"severity": "note"})
+        yield violation._replace(host=violation.host | _IS_THE_DEFAULT)
     else:
         yield violation
 

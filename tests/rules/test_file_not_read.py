@@ -185,10 +185,6 @@ def test_the_advice_for_a_second_gemini_md_does_not_overwrite_the_first(repo):
 SILENT_IN_COPILOT = {
     "the user's folder among dotfiles": skill(".copilot") | {".zshrc": ""},
     "a second copy of a skill": skill(".copilot") | skill(".github"),
-    "a guide that the instructions name": {
-        ".github/copilot-instructions.md": "See instructions/testing.md.\n",
-        ".github/instructions/testing.md": "Test it.\n",
-    },
     "a hidden file with the same servers": copilot.server(command="notes-mcp") | mcp_json(command="notes-mcp"),
 }
 
@@ -220,7 +216,9 @@ def test_copilot_gives_one_finding(repo, files, expected):
 CURSOR_FORMS = {
     "a summary among rules": ((IN_USE | {".cursor/rules/summary.md": "# Rules"}, None)),
     "a .md beside its .mdc": ((IN_USE | cursor_rule(name="money.md"), None)),
-    "a .md that AGENTS.md names": ((cursor_rule("description: Money", "a.md") | {"AGENTS.md": "Read a.md."}, None)),
+    "a .md that AGENTS.md names": (
+        (cursor_rule("description: Money", "a.md") | {"AGENTS.md": "Read a.md."}, "note file-not-read")
+    ),
     "only plain .md": (({".cursor/rules/a.md": "Round."}, "warning file-not-read")),
     "plain .md that AGENTS.md leads to": (
         (
@@ -236,7 +234,8 @@ CURSOR_FORMS = {
     "rules.mdc": (({".cursor/rules.mdc": "Round."}, "warning file-not-read")),
     "rules as a file": (({".cursor/rules": "Round."}, "warning file-not-read")),
     "rule/": (({".cursor/rule/a.mdc": "Round."}, "warning file-not-read")),
-    "hidden skill": ((skill(".cursor", name=".old/audit"), "note file-not-read")),
+    "hidden skill": ((skill(".cursor", name=".team/audit"), "note file-not-read")),
+    "archived skill": ((skill(".cursor", name=".old/audit"), None)),
     "linked hooks": (
         (
             {"hooks.json": cursor_hook()[".cursor/hooks.json"], ".cursor/hooks.json": Link("../hooks.json")},

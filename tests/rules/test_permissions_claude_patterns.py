@@ -150,7 +150,7 @@ def test_an_interpreter_is_never_approved_for_any_code(repo):
 @pytest.mark.parametrize("written", ["Bash(git push:*)", "Exec(git push *)"])
 def test_the_rule_that_is_advised_for_devin_has_no_wildcard(repo, written):
     (finding,) = lint(repo({".devin/config.json": Json({"permissions": {"deny": [written]}})}), notes=True)
-    assert finding.message.endswith('Did you mean "Exec(git push)"?')
+    assert 'Did you mean "Exec(git push)"?' in finding.message
 
 
 def piped(deny, *allow, mode="default"):

@@ -10,10 +10,10 @@ from engram_lint.analysis.guards.imports import with_imports_read
 from engram_lint.analysis.guards.program import Output, Program, Run, Stream
 from engram_lint.analysis.guards.reading import LONGEST_SCRIPT, Language, language_of, read_program
 from engram_lint.analysis.scripts import commands_of, hook_commands, protocol_of, scripts_of
+from engram_lint.loading import parts
 from engram_lint.model import Defect, Hook, Related, RuleId, Setup, Standing
 from engram_lint.model.facts import Moment
 from engram_lint.model.hook_protocol import EventProtocol, HookProtocol, Setting
-from engram_lint.model.setup import Checks
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Fix, Node, Place
 
@@ -106,8 +106,7 @@ def _is_for_sibling(guard: Guard) -> bool:
 
 def _rejected_commands(setup: Setup) -> set[Place]:
     """Where the host's own check has found the output unusable, a second finding would only repeat it."""
-    checks: Checks = setup.host.part("checks").CHECKS if setup.host.has_part("checks") else {}
-    check = checks.get(RuleId.HOOK_OUTPUT_REJECTED)
+    check = parts.checks_of(setup.host).get(RuleId.HOOK_OUTPUT_REJECTED)
     return {defect.place for defect in check(setup)} if check else set()
 
 

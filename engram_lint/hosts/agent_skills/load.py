@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_lint.hosts.agent_skills import HOST
+from engram_lint.loading.companions import is_archive
 from engram_lint.loading.loader import Loader, folder_name
-from engram_lint.loading.skill_folders import is_parked
 from engram_lint.loading.survey import SHARED_FOLDER
-from engram_lint.model import Defect, RuleId, Skill
+from engram_lint.model import Defect, Excuse, RuleId, Skill
 from engram_lint.repository import Source
 from engram_lint.syntax.document import Node, Obstacle, Place, first_line, reading_problem
 from engram_lint.syntax.frontmatter import Frontmatter, FrontmatterDialect, read_frontmatter
@@ -55,14 +55,17 @@ def _check_skill(loader: Loader, skill: Skill) -> None:
     for departure in _departures(document, with_extensions=with_extensions):
         place, fault, advice, subject = departure
         defect = Defect(place, fault, "does not accept that", advice, subject=subject)
-        loader.record(RuleId.AGENT_SKILLS_SPEC, defect._replace(severity="error" if is_asked_for else "note"))
+        loader.record(
+            RuleId.AGENT_SKILLS_SPEC,
+            defect._replace(severity="error" if is_asked_for else Excuse.ONLY_THE_SPECIFICATION),
+        )
 
 
 def _is_unpublished(loader: Loader, skill: Skill) -> bool:
     """Whether it lies in an archive, or in another tool's own folder, such as .rulesync."""
     path = loader.repository.relative(skill.source.path)
     is_another_tools = path.startswith(".") and not path.startswith(f"{SHARED_FOLDER}/")
-    return is_another_tools or is_parked("/" + path.removesuffix("/SKILL.md"))
+    return is_another_tools or is_archive(path.split("/")[:-2])
 
 
 class _Departure(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engram_lint.hosts.claude import facts, imports, rule_paths
 from engram_lint.hosts.claude.frontmatter import read_fields
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, InstructionFile, RuleId, Scope, Severity
+from engram_lint.model import Defect, Excuse, InstructionFile, RuleId, Scope
 from engram_lint.repository import Source
 from engram_lint.syntax.document import Document, Node, first_line, reading_problem
 
@@ -67,7 +67,7 @@ def _report_misspelt(loader: Loader, loaded: set[str]) -> None:
         folder, name = posixpath.split(path)
         is_at_root = folder in (repository.root, f"{repository.root}/.claude")
         if name != "CLAUDE.md" and is_at_root and repository.real(path) not in loaded:
-            severity: Severity | None = "note" if loader.ownership.only_others_are_set_up(loader.host) else None
+            severity = Excuse.HOST_NOT_IN_USE if loader.ownership.only_others_are_set_up(loader.host) else None
             advice = _advice_for_misspelt(loader, path)
             loader.stray(path, f"the file is called {name}", advice, severity, "does not read it on Linux")
 

@@ -4,14 +4,11 @@ import posixpath
 from functools import cache
 
 from engram_lint.hosts.claude import ignore_files, instructions, mcp, modes, settings, skills, subagents
-from engram_lint.hosts.claude.skills import load_skill
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.servers import turned_off
 from engram_lint.loading.skill_folders import report_misplaced
 from engram_lint.model import Scope
 from engram_lint.model.setup import SettingsFile
-
-__all__ = ["load", "load_skill"]
 
 
 def load(loader: Loader) -> None:

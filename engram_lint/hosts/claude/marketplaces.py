@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engram_lint.hosts.claude import plugin_manifest
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.marketplaces import CANNOT_ADD, CANNOT_INSTALL, first_of_each_name, plugin_folder
-from engram_lint.model import Defect, Related, RuleId
+from engram_lint.model import Defect, Excuse, Related, RuleId
 from engram_lint.repository import Kind
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
@@ -107,7 +107,7 @@ def _check_hooks(loader: Loader, entry: Node) -> None:
     elif hooks.text == "./hooks/hooks.json":
         fault = "hooks names a file, which works only in plugin.json"
         effect = "reports an error, and finds that file by itself"
-        loader.record(RuleId.INVALID_VALUE, Defect(hooks.place, fault, effect, "Remove the key", "note"))
+        loader.record(RuleId.INVALID_VALUE, Defect(hooks.place, fault, effect, "Remove the key", Excuse.LITTLE_LOST))
     elif not isinstance(hooks.value, dict):
         fault, advice = "hooks lists files, which works only in plugin.json", "Move the key to the plugin's plugin.json"
         loader.record(RuleId.INVALID_VALUE, Defect(hooks.place, fault, "does not load these hooks", advice), voids=True)

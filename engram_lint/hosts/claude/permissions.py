@@ -9,7 +9,7 @@ from engram_lint.hosts.claude.facts import HOST
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.prefixes import mcp_prefix, path_prefix
 from engram_lint.loading.vocabulary import tool_slip
-from engram_lint.model import Defect, Permission, RuleId, Scope, Severity, ToolName, Verdict
+from engram_lint.model import Defect, Excuse, Grade, Permission, RuleId, Scope, ToolName, Verdict
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text import lazy
@@ -42,7 +42,7 @@ class _Flaw(NamedTuple):
     advice: str
     meant: str | None = None
     effect: str | None = None
-    severity: Severity | None = None
+    severity: Grade | None = None
     rule: RuleId = RuleId.INVALID_PERMISSION_RULE
 
 
@@ -130,7 +130,7 @@ def _report_dead_pattern(loader: Loader, rule: Permission, tool: str, pattern: s
 
     is_loss = dead.is_certain and not has_effect_anyway(rule, tool, pattern, beside)
     meant = f"{tool}({dead.meant})" if dead.meant else None
-    severity: Severity | None = None if is_loss else "note"
+    severity = None if is_loss else Excuse.LITTLE_LOST
     flaw = _Flaw(dead.fault, dead.advice, meant, _MISS[rule.verdict], severity, RuleId.PERMISSION_NEVER_MATCHES)
     _report_flaw(loader, rule, flaw)
 
@@ -141,7 +141,7 @@ def _graded(flaw: _Flaw, rule: Permission, beside: frozenset[str]) -> _Flaw:
 
     meant = RULE.fullmatch(rule.text if flaw.rule is _WIDER else flaw.meant or "")
     if meant and meant[2] and has_effect_anyway(rule, meant[1], meant[2], beside):
-        return flaw._replace(severity="note")
+        return flaw._replace(severity=Excuse.THERE_ANYWAY)
     return flaw
 
 
@@ -179,7 +179,7 @@ def _flaw_in(tool: str, specifier: str | None, verdict: Verdict, beside: frozens
             f"gives {tool} a path, which only Read and Edit take",
             did_you_mean(meant),
             meant,
-            severity="note" if covered else None,
+            severity=Excuse.THERE_ANYWAY if covered else None,
         )
     if tool in _TOOLS_BY_PATH_RULE and specifier.endswith(":*"):
         meant = f"{tool}({_as_path_pattern(specifier.removesuffix(':*'))})"

@@ -6,7 +6,7 @@ from engram_lint.hosts.claude import hooks, marketplaces, mcp, plugin_manifest, 
 from engram_lint.loading import hook_maps
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.skill_folders import Depths, skill_files
-from engram_lint.model import Defect, RuleId, Scope, Standing
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Standing
 from engram_lint.repository import Kind, is_within
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
@@ -130,7 +130,7 @@ def _report_skill_file(loader: Loader, node: Node, path: str, root: str) -> None
     )
     if posixpath.dirname(posixpath.dirname(path)) == f"{root}/skills":
         defect = defect._replace(
-            effect="reports an error, and finds the skill in skills/ all the same", severity="note"
+            effect="reports an error, and finds the skill in skills/ all the same", severity=Excuse.THERE_ANYWAY
         )
     loader.record(RuleId.INVALID_VALUE, defect, voids=defect.severity is None)
 

@@ -6,7 +6,7 @@ from engram_lint.hosts.claude import facts, hooks, permissions
 from engram_lint.hosts.claude.frontmatter import boolean, read_fields
 from engram_lint.loading.loader import Loader, folder_name
 from engram_lint.loading.skill_folders import Depths, skill_files
-from engram_lint.model import Defect, Listing, RuleId, Scope, Skill, Standing
+from engram_lint.model import Defect, Excuse, Listing, RuleId, Scope, Skill, Standing
 from engram_lint.model.setup import SettingsFile
 from engram_lint.model.skills import ListedSkill
 from engram_lint.syntax.document import Node, first_line
@@ -117,7 +117,7 @@ def _report_other_hosts_keys(loader: Loader, skill: Skill) -> None:
         _restriction_lost(loader, triggers, "the model may invoke the skill", "Add disable-model-invocation: true")
     if subagent and subagent.value is True and skill.subagent is None and skill.conflict is None:
         fault = "subagent is Devin's key"
-        defect = Defect(subagent.key_place, fault, "runs the skill inline", "Add context: fork", "note")
+        defect = Defect(subagent.key_place, fault, "runs the skill inline", "Add context: fork", Excuse.MAY_BE_MEANT)
         loader.record(RuleId.IGNORED_KEY, defect)
 
 

@@ -6,7 +6,7 @@ from engram_lint.hosts.claude import facts, hooks, mcp, permissions
 from engram_lint.hosts.claude.frontmatter import read_fields
 from engram_lint.hosts.claude.modes import permission_mode
 from engram_lint.loading.loader import Checked, Loader, one_or_many
-from engram_lint.model import Defect, RuleId, Scope, Subagent, ToolName
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Subagent, ToolName
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.schema import Violation
 from engram_lint.text.wording import quote
@@ -106,7 +106,9 @@ def _report_keys_ignored_in_plugins(loader: Loader, fields: Node) -> None:
             defect = Defect(node.key_place, f"{key} is set on a plugin's subagent", "ignores it", advice)
             if _is_the_projects_too(loader, fields):
                 effect = "applies it in this project, but not where the plugin is installed"
-                defect = defect._replace(effect=effect, advice="Do not rely on it there", severity="note")
+                defect = defect._replace(
+                    effect=effect, advice="Do not rely on it there", severity=Excuse.FOR_ANOTHER_HOST
+                )
             loader.record(RuleId.IGNORED_KEY, defect)
 
 

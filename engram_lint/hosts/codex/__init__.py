@@ -1,5 +1,14 @@
 """Codex CLI, in a project that the user has trusted."""
 
+from typing import TYPE_CHECKING
+
 from engram_lint.hosts.codex.facts import HOST
 
 __all__ = ["HOST"]
+
+if TYPE_CHECKING:
+    from engram_lint.hosts.codex import checks, decisions, hook_protocol, load, skills
+    from engram_lint.hosts.codex.decisions import advice
+    from engram_lint.loading.parts import Parts
+
+    _ = Parts(load, skills=skills, checks=checks, hook_protocol=hook_protocol, decisions=decisions, advice=advice)

@@ -12,11 +12,8 @@ from engram_lint.hosts.codex import (
     skills,
     subagents,
 )
-from engram_lint.hosts.codex.skills import load_skill
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
-
-__all__ = ["load", "load_skill"]
 
 
 def load(loader: Loader) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from engram_lint.hosts.codex.hooks import JSON
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.servers import NO_SERVERS, find_servers, read_server, without_transport
-from engram_lint.model import Defect, McpServer, RuleId, Scope
+from engram_lint.model import Defect, Excuse, McpServer, RuleId, Scope
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.syntax.schema import Violation
@@ -47,9 +47,13 @@ def _check_transport(loader: Loader, server: McpServer) -> None:
         fault, advice = f"{quote(server.name)} has neither command nor url", "Add one of them"
         effect = "refuses to start, unless the user's own configuration defines it"
         defect = Defect(
-            node.key_place, fault, effect, advice, "note" if _may_adjust_users_server(loader, server) else None
+            node.key_place,
+            fault,
+            effect,
+            advice,
+            Excuse.MAY_BE_ELSEWHERE if _may_adjust_users_server(loader, server) else None,
         )
-    server.loaded = defect.severity == "note"
+    server.loaded = defect.is_excused
     loader.record(RuleId.MCP_INVALID_TRANSPORT, defect, voids=not server.loaded)
 
 
@@ -90,4 +94,8 @@ def report_unregistered(loader: Loader) -> None:
             if node.key not in declared:
                 fault, effect = f"{quote(node.key)} is declared only in .mcp.json", "never reads that file"
                 advice = "If Codex needs the server, add it under [mcp_servers] in .codex/config.toml"
-                loader.record(RuleId.FILE_NOT_READ, Defect(node.key_place, fault, effect, advice, "note"), voids=True)
+                loader.record(
+                    RuleId.FILE_NOT_READ,
+                    Defect(node.key_place, fault, effect, advice, Excuse.FOR_ANOTHER_HOST),
+                    voids=True,
+                )

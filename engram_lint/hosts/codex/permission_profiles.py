@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from engram_lint.hosts.codex import profile_globs
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId
+from engram_lint.model import Defect, Fatal, RuleId
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import did_you_mean, listed, near_miss, quote
 
 _BUILT_IN = (":read-only", ":workspace", ":danger-full-access")
 _CAN_BE_EXTENDED = (":read-only", ":workspace")
-_FATAL = "refuses to start"
+_FATAL = Fatal("refuses to start")
 # /etc, :tmpdir, ~ and ~/x; and C:\x and \\server\x, which are absolute on Windows.
 _ANCHORED_PATH = r"[/:]|~($|[/\\])|[A-Za-z]:[/\\]|\\\\"
 

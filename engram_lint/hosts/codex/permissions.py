@@ -11,7 +11,7 @@ from typing import NamedTuple
 from engram_lint.hosts.codex import rule_calls
 from engram_lint.hosts.codex.rule_calls import PrefixRule
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Permission, RuleId, Scope
+from engram_lint.model import Defect, Excuse, Permission, RuleId, Scope
 from engram_lint.model.permissions import PolicyFile, Verdict
 from engram_lint.repository import Source, Span
 from engram_lint.syntax.document import Document, Edit, Fix, KeyPath, Layout, Location, Place
@@ -176,7 +176,13 @@ def _without_decision(source: Source, rules: list[PrefixRule]) -> Iterator[Defec
             yield Defect(place, fault, effect, f'Add decision = "{meant}", or "allow" if that is meant')
         elif not is_noted:
             is_noted = True
-            yield Defect(place, "this rule has no decision", effect, 'Add decision = "allow" if that is meant', "note")
+            yield Defect(
+                place,
+                "this rule has no decision",
+                effect,
+                'Add decision = "allow" if that is meant',
+                Excuse.MAY_BE_MEANT,
+            )
 
 
 def _restriction_meant(source: Source, rule: PrefixRule) -> str | None:

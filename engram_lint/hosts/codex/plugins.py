@@ -6,7 +6,7 @@ from engram_lint.hosts.codex import hooks, mcp, skills
 from engram_lint.loading import hook_maps
 from engram_lint.loading.loader import Checked, Loader, one_or_many
 from engram_lint.loading.marketplaces import CANNOT_INSTALL
-from engram_lint.model import Scope, Standing
+from engram_lint.model import Excuse, Scope, Standing
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
 from engram_lint.syntax.schema import Violation
@@ -57,7 +57,9 @@ def _paths(loader: Loader, manifest: Node, root: str, key: str, checked: Checked
     for node in nodes:
         # Generated manifests name the default folder whether or not the plugin has one.
         is_default = posixpath.normpath(node.text) == default
-        if path := loader.require_file(node, root, "loads nothing from there", "note" if is_default else None):
+        if path := loader.require_file(
+            node, root, "loads nothing from there", Excuse.LITTLE_LOST if is_default else None
+        ):
             paths.append(path)
     return paths
 

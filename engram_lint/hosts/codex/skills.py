@@ -9,8 +9,8 @@ from engram_lint.hosts.codex import facts
 from engram_lint.hosts.codex.config import Layers
 from engram_lint.hosts.codex.frontmatter import FRONTMATTER
 from engram_lint.loading.loader import Loader, folder_name
-from engram_lint.loading.skill_folders import Depths, is_parked, skill_files
-from engram_lint.model import Defect, Listing, RuleId, Scope, Severity, Skill, Standing
+from engram_lint.loading.skill_folders import Depths, skill_files
+from engram_lint.model import Defect, Excuse, Grade, Listing, RuleId, Scope, Skill, Standing
 from engram_lint.model.skills import ListedSkill
 from engram_lint.repository import Source, is_within
 from engram_lint.syntax.document import Node, first_line
@@ -47,7 +47,7 @@ def load_root(loader: Loader, root: str, scope: Scope) -> None:
         if hidden:
             # Codex keeps its own bundled skills in .system.
             advice = "Move it out, if it is meant to load"
-            if hidden[1] != ".system" and not is_parked(path[len(root) :]):
+            if hidden[1] != ".system":
                 loader.stray(path, f"{quote(hidden[1])} is a hidden folder", advice, effect="does not find this skill")
         elif repository.is_link(path) and repository.is_file(path):
             advice = "Put a copy of the file in place of the link"
@@ -114,7 +114,7 @@ def _load_metadata(loader: Loader, skill: Skill, folder: str, standing: Standing
         if _read_metadata(loader, skill, loader.open(path, standing)):
             _report_lost_restrictions(loader, skill)
     elif has_folder and repository.is_file(misnamed):
-        severity: Severity | None = "note" if standing is Standing.LOOSE else None
+        severity = Excuse.WORKS_IN_SOME_HOSTS if standing is Standing.LOOSE else None
         loader.stray(misnamed, "the file is called openai.yml", "Rename it to openai.yaml", severity)
     else:
         _report_lost_restrictions(loader, skill)
@@ -168,7 +168,7 @@ def _report_lost_restrictions(loader: Loader, skill: Skill) -> None:
             effect, advice = "ignores it, so the tools stay available", "Confine the session with sandbox_mode instead"
             author = loader.ownership.host_with_skill_key(str(node.path[0]))
             is_for_another = author and loader.ownership.uses(author) and not loader.setup.in_use
-            severity: Severity = "note" if is_for_another else "warning"
+            severity: Grade = Excuse.FOR_ANOTHER_HOST if is_for_another else "warning"
             loader.record(
                 RuleId.RESTRICTION_IGNORED, Defect(node.key_place, f"{node.key} is set", effect, advice, severity)
             )

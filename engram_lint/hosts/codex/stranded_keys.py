@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Scope, Severity
+from engram_lint.model import Defect, Excuse, RuleId, Scope
 from engram_lint.syntax.document import KeyPath, Node
 from engram_lint.syntax.schema import Schema, load_schema, validate
 from engram_lint.text.wording import quote
@@ -28,7 +28,7 @@ def report(loader: Loader, root: Node, scope: Scope, fatal_effect: str) -> set[K
             loader.record(RuleId.INVALID_VALUE, Defect(node.key_place, fault, fatal_effect, advice), voids=True)
         else:
             # Nothing is lost if the top level says the same.
-            severity: Severity | None = "note" if root.value_at(node.key) == node.value else None
+            severity = Excuse.THERE_ANYWAY if root.value_at(node.key) == node.value else None
             loader.record(RuleId.IGNORED_KEY, Defect(node.key_place, fault, "does not apply it", advice, severity))
     return {node.path for node in stranded}
 

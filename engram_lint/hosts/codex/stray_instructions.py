@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator
 
 from engram_lint.hosts.codex.facts import CHAIN_BYTES
-from engram_lint.loading.companions import is_pointed_to
 from engram_lint.loading.loader import Loader
+from engram_lint.model import Excuse
 
 _PACKAGE_FILES = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", ".codex")
 _SIGNPOST_BYTES = 1000
@@ -52,14 +52,18 @@ def _report(loader: Loader, path: str, project_folder: str) -> None:
     if not repository.is_file(proper):
         # Tools that we do not model read AGENT.md, and nothing here says that anyone runs Codex.
         is_for_others = name == "AGENT.md" and loader.ownership.only_others_are_set_up(loader.host)
-        loader.stray(path, fault, f"Move them to {repository.relative(proper)}", "note" if is_for_others else None)
+        loader.stray(
+            path,
+            fault,
+            f"Move them to {repository.relative(proper)}",
+            Excuse.HOST_NOT_IN_USE if is_for_others else None,
+        )
         return
     loaded, unread = repository.read(proper), repository.read(path)
-    is_a_copy = loaded.data == unread.data
     is_a_signpost = b"../AGENTS.md" in unread.data and unread.size < _SIGNPOST_BYTES
-    if is_a_copy or is_a_signpost or is_pointed_to(loader, name, project_folder):
+    if is_a_signpost:
         return
     advice = "Move them into AGENTS.md"
     if loaded.size + unread.size > CHAIN_BYTES:
         advice = "Tell the agent in AGENTS.md to read this file: together they pass Codex's default size limit"
-    loader.stray(path, fault, advice, None if loader.setup.in_use else "note")
+    loader.stray(path, fault, advice, None if loader.setup.in_use else Excuse.HOST_NOT_IN_USE)

@@ -88,6 +88,7 @@ HOST = Host(
         files=(".mcp.json",),
         instruction_files=("AGENTS.md", "agents.md", "CLAUDE.md", "GEMINI.md"),
     ),
+    pointing_files=(".vscode/settings.json",),
     misnamed_files=("copilot-instructions.md", "copilot_instructions.md", "copilot-instruction.md", ".copilot"),
     tools=ToolFacts(
         names=_TOOLS,

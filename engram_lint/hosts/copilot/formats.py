@@ -3,7 +3,7 @@
 import re
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Severity, Standing
+from engram_lint.model import Defect, Grade, RuleId, Standing
 from engram_lint.repository import Source
 from engram_lint.syntax.document import first_line
 from engram_lint.syntax.frontmatter import Frontmatter, FrontmatterDialect
@@ -28,7 +28,7 @@ def is_near_miss(violation: Violation) -> bool:
     return violation.keyword == "x-other-keys"
 
 
-def fields_load(loader: Loader, document: Frontmatter, schema: str, loss: str, severity: Severity = "warning") -> bool:
+def fields_load(loader: Loader, document: Frontmatter, schema: str, loss: str, severity: Grade = "warning") -> bool:
     """Whether the CLI accepts the frontmatter of a skill or an agent. VS Code forgives more, hence only a warning."""
     if not loader.parses(document, loss, severity):
         return False

@@ -6,7 +6,7 @@ from engram_lint.hosts.copilot.formats import LENIENT_JSON, STRICT_JSON, is_gues
 from engram_lint.hosts.copilot.roots import own_roots
 from engram_lint.loading.hook_maps import events_among, report_unwrapped
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Hook, Related, RuleId, Scope
+from engram_lint.model import Defect, Excuse, Hook, Related, RuleId, Scope
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
 from engram_lint.syntax.schema import Violation
@@ -75,7 +75,11 @@ def _switch_in(root: Node) -> Node | None:
 
 def _turned_off(switch: Node) -> Defect:
     return Defect(
-        switch.key_place, "disableAllHooks is true", "runs none of these hooks", "Remove it to run them", "note"
+        switch.key_place,
+        "disableAllHooks is true",
+        "runs none of these hooks",
+        "Remove it to run them",
+        Excuse.MAY_BE_MEANT,
     )
 
 

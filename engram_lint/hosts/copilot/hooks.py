@@ -11,7 +11,7 @@ from engram_lint.hosts.copilot.formats import is_guest, is_near_miss
 from engram_lint.loading.handlers import read_handler
 from engram_lint.loading.hook_maps import check_event_names, events_among
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Hook, RuleId, Scope, Severity
+from engram_lint.model import Defect, Excuse, Hook, RuleId, Scope
 from engram_lint.model.facts import MatchedOn, Moment
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
@@ -80,7 +80,9 @@ def _report_unknown_events(loader: Loader, events: Node) -> None:
     for member in events.members():
         if member.key not in loader.host.hooks.events and member.elements():
             fault = f"{quote(member.key)} is an event of Claude Code only"
-            defect = Defect(member.key_place, fault, "never runs these hooks", "Do not rely on them there", "note")
+            defect = Defect(
+                member.key_place, fault, "never runs these hooks", "Do not rely on them there", Excuse.FOR_ANOTHER_HOST
+            )
             loader.record(RuleId.HOOK_UNKNOWN_EVENT, defect, voids=True)
 
 
@@ -101,7 +103,9 @@ def _is_valid(loader: Loader, entry: _Entry, loss: str) -> bool:
     if defect := _unsupported_type(loader, entry, loss):
         # No small change makes such a hook work in both programs.
         loader.record(
-            RuleId.HOOK_NEVER_RUNS, defect._replace(severity="note") if in_claudes_file else defect, voids=True
+            RuleId.HOOK_NEVER_RUNS,
+            defect._replace(severity=Excuse.FOR_ANOTHER_HOST) if in_claudes_file else defect,
+            voids=True,
         )
         return False
     if loader.check(handler, "copilot/hooks#handler", loss, is_near_miss if in_claudes_file else None).void:
@@ -132,7 +136,7 @@ def _bad_value(loader: Loader, entry: _Entry, loss: str) -> Defect | None:
         return Defect(program.key_place, f"exec is set beside {shell.key}", loss, "Keep one of the two")
     url = handler.get("url") if handler.value_at("type") == "http" else None
     if url and url.text.startswith("http://") and entry.event.key.lower() in _AUTHORIZING_EVENTS:
-        severity: Severity | None = "note" if is_guest(loader, url.source) else None
+        severity = Excuse.FOR_ANOTHER_HOST if is_guest(loader, url.source) else None
         return Defect(
             url.place, f"a hook on {entry.event.key} posts to an http:// address", loss, "Use https", severity
         )
@@ -165,7 +169,7 @@ def _hook(loader: Loader, entry: _Entry, scope: Scope) -> Hook:
             "this hook has only a PowerShell command",
             _failure(loader, hook) + " on Linux without pwsh",
             'Add a "bash" command, if anyone works there or uses the cloud agent',
-            "note",
+            Excuse.UNVERIFIED,
         )
         loader.record(RuleId.HOOK_NEVER_RUNS, defect)
     _report_ignored_keys(loader, hook)

@@ -2,10 +2,7 @@
 
 from engram_lint.hosts.copilot import hook_files, instructions, mcp, prompts, settings, skills, strays, subagents
 from engram_lint.hosts.copilot.facts import CLI, VS_CODE
-from engram_lint.hosts.copilot.skills import load_skill
 from engram_lint.loading.loader import Loader
-
-__all__ = ["load", "load_skill"]
 
 
 def load(loader: Loader) -> None:

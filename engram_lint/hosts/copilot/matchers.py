@@ -7,7 +7,7 @@ from functools import lru_cache
 from engram_lint.hosts.copilot.facts import HOST
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.matchers import judge_matcher, names_of, tool_test
-from engram_lint.model import Defect, Hook, Matching, RuleId
+from engram_lint.model import Defect, Excuse, Hook, Matching, RuleId
 from engram_lint.model.facts import MatchedOn
 from engram_lint.model.hooks import ToolTest
 from engram_lint.syntax.regex_dialects import alternatives
@@ -86,7 +86,9 @@ def report_missed_edits(loader: Loader, hook: Hook) -> None:
     matcher = hook.matcher
     if matcher and hook.event[0].islower() and hook.fires_for("edit") and not hook.fires_for("apply_patch"):
         fault = f"{quote(matcher.text)} leaves out apply_patch, with which GPT models edit files"
-        defect = Defect(matcher.place, fault, "does not run the hook for those edits", "Add |apply_patch", "note")
+        defect = Defect(
+            matcher.place, fault, "does not run the hook for those edits", "Add |apply_patch", Excuse.MAY_BE_MEANT
+        )
         loader.record(RuleId.HOOK_MATCHER_NEVER_MATCHES, defect)
 
 
@@ -95,7 +97,7 @@ def as_guest(loader: Loader, hook: Hook) -> Matching:
     matcher, matching = hook.matcher, hook.matching
     if matcher and matching.state == "ignored":
         fault, advice = f"{hook.event} has a matcher", "Test the input inside the hook too"
-        defect = Defect(matcher.place, fault, "ignores it and runs these hooks every time", advice, "note")
+        defect = Defect(matcher.place, fault, "ignores it and runs these hooks every time", advice, Excuse.LITTLE_LOST)
         loader.record(RuleId.HOOK_MATCHER_IGNORED, defect)
         return Matching()
     if matcher and matching.suggestion:

@@ -7,7 +7,7 @@ from engram_lint.hosts.copilot.facts import CLI, VS_CODE
 from engram_lint.hosts.copilot.formats import FRONTMATTER
 from engram_lint.hosts.copilot.roots import claude_roots, own_roots
 from engram_lint.loading.loader import Loader, one_or_many
-from engram_lint.model import Defect, InstructionFile, RuleId, Scope, Standing
+from engram_lint.model import Defect, Excuse, InstructionFile, RuleId, Scope, Standing
 from engram_lint.repository import Source, Span
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Edit, Node, Obstacle, first_line
@@ -87,7 +87,7 @@ def _check(loader: Loader, document: Frontmatter, scope: Scope) -> None:
     field = fields.first_of(("applyTo", "paths"))
     if document.problem:
         if document.problem.obstacle in (Obstacle.FRONTMATTER, Obstacle.SYNTAX):
-            loader.parses(document, _UNSCOPED, "warning" if names_paths else "note", voids=False)
+            loader.parses(document, _UNSCOPED, "warning" if names_paths else Excuse.LITTLE_LOST, voids=False)
         else:
             loader.parses(document, "cannot use this file")
     elif document.repaired and names_paths and (field is None or field.text[:1] in (">", "|")):
@@ -119,7 +119,12 @@ def _report_no_patterns(loader: Loader, document: Frontmatter, names_paths: bool
     elif not document.root.text_at("description"):
         effect = "never attaches it by itself, while Copilot CLI always sends it"
         defect = Defect(
-            start, "the file has no applyTo", effect, 'Add one; "**" means every file', "note", actor=VS_CODE
+            start,
+            "the file has no applyTo",
+            effect,
+            'Add one; "**" means every file',
+            Excuse.MAY_BE_MEANT,
+            actor=VS_CODE,
         )
         loader.record(RuleId.RULE_NEVER_LOADS, defect)
 
@@ -141,6 +146,6 @@ def _check_patterns(loader: Loader, field: Node, scope: Scope) -> None:
         what = "applyTo is a list" if field.elements() else 'a pattern of applyTo starts with "./"'
         fix = edits.set_value(field, meant, safe=False)
         defect = Defect(
-            field.place, what, "does not match it", f"Write {quote(meant, 100)}", "note", fix, actor=VS_CODE
+            field.place, what, "does not match it", f"Write {quote(meant, 100)}", Excuse.UNVERIFIED, fix, actor=VS_CODE
         )
         loader.record(RuleId.RULE_NEVER_LOADS, defect)

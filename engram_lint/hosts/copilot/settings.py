@@ -5,7 +5,7 @@ import posixpath
 from engram_lint.hosts.copilot import hooks
 from engram_lint.hosts.copilot.formats import LENIENT_JSON, STRICT_JSON
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Permission, RuleId, Scope, Standing
+from engram_lint.model import Defect, Excuse, Permission, RuleId, Scope, Standing
 from engram_lint.model.permissions import Mode
 from engram_lint.model.setup import SettingsFile
 from engram_lint.syntax.document import Node
@@ -72,7 +72,8 @@ def _load_claudes(loader: Loader, path: str, scope: Scope) -> None:
         fault = f"{posixpath.basename(path)} has deny rules, which are Claude Code's"
         advice = "To hold in Copilot too, block those calls in a preToolUse hook"
         loader.record(
-            RuleId.RESTRICTION_IGNORED, Defect(deny.key_place, fault, "does not enforce them", advice, "note")
+            RuleId.RESTRICTION_IGNORED,
+            Defect(deny.key_place, fault, "does not enforce them", advice, Excuse.FOR_ANOTHER_HOST),
         )
 
 

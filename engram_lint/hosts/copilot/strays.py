@@ -7,8 +7,8 @@ from engram_lint.hosts.copilot.facts import CLI
 from engram_lint.hosts.copilot.formats import FRONTMATTER
 from engram_lint.hosts.copilot.scoped_instructions import SUFFIX
 from engram_lint.loading.loader import Loader
-from engram_lint.loading.skill_folders import is_parked, report_misplaced
-from engram_lint.model import Severity
+from engram_lint.loading.skill_folders import report_misplaced
+from engram_lint.model import Excuse, Grade
 from engram_lint.syntax.frontmatter import read_frontmatter
 
 _MAIN_FILE = ".github/copilot-instructions.md"
@@ -20,7 +20,6 @@ _WRONG_HOMES = (".github/copilot", ".copilot")
 _SIGNS_OF_DOTFILES = (".bashrc", ".zshrc", ".gitconfig", ".vimrc", ".copilot/config.json")
 _MISPLACED_HOOKS = (".github/hooks.json", ".github/copilot/hooks.json", ".copilot/hooks.json")
 _MISPLACED_SERVERS = (".github/mcp-config.json", ".github/copilot/mcp.json")
-_ABOUT_THE_FOLDER = r"(?i)readme|index|template|example|changelog|^_"
 
 
 def report(loader: Loader) -> None:
@@ -34,7 +33,11 @@ def report(loader: Loader) -> None:
         if loader.repository.is_file(f"{home}/AGENTS.md") and not loader.repository.is_file(f"{scope.base}/AGENTS.md"):
             advice = "Move it to the root, unless it is only about .github"
             loader.stray(
-                f"{home}/AGENTS.md", "AGENTS.md is in .github", advice, "note", "does not send it at the start"
+                f"{home}/AGENTS.md",
+                "AGENTS.md is in .github",
+                advice,
+                Excuse.MAY_BE_MEANT,
+                "does not send it at the start",
             )
         _report_chat_modes(loader, home)
         report_misplaced(loader, home, ("skills", "agents"))
@@ -43,16 +46,9 @@ def report(loader: Loader) -> None:
         for name in _MISPLACED_SERVERS:
             if b"mcpServers" in loader.repository.read(f"{scope.base}/{name}").data:
                 advice = "Move its servers to .mcp.json, unless a command line or the cloud agent's settings get them"
-                loader.stray(f"{scope.base}/{name}", f"{name} is not a place for MCP servers", advice, "note")
-
-
-def _is_mentioned(loader: Loader, text: str, path: str) -> bool:
-    """Whether a file that is read, or VS Code's settings, holds the text. The model may then open the file itself."""
-    repository = loader.repository
-    strays = {defect.place.source for defect in loader.setup.unloaded if defect.effect == "never reads this file"}
-    sources = [*loader.setup.standing, repository.read(f"{repository.root}/.vscode/settings.json")]
-    needle = text.encode(errors="replace")
-    return any(needle in source.data and source.path != path and source not in strays for source in sources)
+                loader.stray(
+                    f"{scope.base}/{name}", f"{name} is not a place for MCP servers", advice, Excuse.MAY_BE_MEANT
+                )
 
 
 def _report_main_file(loader: Loader) -> None:
@@ -65,13 +61,14 @@ def _report_main_file(loader: Loader) -> None:
             folder = posixpath.dirname(path).removeprefix(repository.root)
             if folder not in _NEAR_THE_MAIN_FILE or loader.has_read(path) or not repository.is_file(path):
                 continue
-            shown = repository.relative(path)
             fault = f"the file is not at {_MAIN_FILE}"
             if main.failure:
-                loader.stray(path, fault, "Move it there", "note" if _is_mentioned(loader, shown, path) else None)
+                loader.stray(path, fault, "Move it there")
             elif main.data != repository.read(path).data:
                 # Beside the real one it may be a sample, or a file that the project hands out.
-                loader.stray(path, fault, "Merge it into that file, if it is meant for this repository", "note")
+                loader.stray(
+                    path, fault, "Merge it into that file, if it is meant for this repository", Excuse.MAY_BE_MEANT
+                )
 
 
 def _report_misplaced_files(loader: Loader) -> None:
@@ -116,11 +113,7 @@ def _report_outside(loader: Loader, path: str, base: str, folder: str, name: str
     repository = loader.repository
     if loader.has_read(path) or repository.has_file_entry(f"{base}/{folder}/{name}"):
         return
-    is_named = _is_mentioned(loader, name, path) or _is_in_editor_folder(loader, path)
-    # Instructions may send the model to look through a whole folder of skills.
-    skills_folder = path.removesuffix(f"/{name}").removeprefix(f"{base}/")
-    is_reached = is_named or (name.endswith("/SKILL.md") and _is_mentioned(loader, skills_folder, path))
-    loader.stray(path, f"the file is outside {folder}", "Move it there", "note" if is_reached else None)
+    loader.stray(path, f"the file is outside {folder}", "Move it there")
 
 
 def _report_instructions(loader: Loader, base: str) -> None:
@@ -131,24 +124,14 @@ def _report_instructions(loader: Loader, base: str) -> None:
         name = posixpath.basename(path)
         if not name.endswith((".md", ".mdc")) or name.lower().endswith(SUFFIX) or loader.has_read(path):
             continue
-        if re.search(_ABOUT_THE_FOLDER, name) or is_parked(path.removeprefix(base)):
-            continue
         is_scoped = re.search(rb"(?m)^applyTo:", repository.read(path).data[:1000]) is not None
-        if is_scoped or not _is_mentioned(loader, name, path):
-            meant = re.sub(r"(?i)(?:[-_.]?instructions?)?\.mdc?$", "", name) or "general"
-            advice = f"Rename it to {meant}{SUFFIX}" + ("" if is_scoped else ", and give it an applyTo")
-            # Beside files that are rightly named, a plain one is most often a prompt that is attached by hand.
-            is_set_apart = knows_the_suffix and "instruction" not in name.lower()
-            is_doubtful = not is_scoped and (is_set_apart or _is_mentioned(loader, ".github/instructions", path))
-            loader.stray(path, f"the name does not end in {SUFFIX}", advice, "note" if is_doubtful else None)
-
-
-def _is_in_editor_folder(loader: Loader, path: str) -> bool:
-    """Whether VS Code's settings name the file's folder, as chat.instructionsFilesLocations does."""
-    repository = loader.repository
-    folder = repository.relative(posixpath.dirname(path))
-    settings = repository.read(f"{repository.root}/.vscode/settings.json")
-    return re.search(rf'"(?:\./)?{re.escape(folder)}/?"', settings.text) is not None
+        meant = re.sub(r"(?i)(?:[-_.]?instructions?)?\.mdc?$", "", name) or "general"
+        advice = f"Rename it to {meant}{SUFFIX}" + ("" if is_scoped else ", and give it an applyTo")
+        severity: Grade | None = "warning" if is_scoped else None
+        # Beside files that are rightly named, a plain one is most often a prompt that is attached by hand.
+        if knows_the_suffix and not is_scoped and "instruction" not in name.lower():
+            severity = Excuse.MAY_BE_MEANT
+        loader.stray(path, f"the name does not end in {SUFFIX}", advice, severity)
 
 
 def _report_prompts(loader: Loader, home: str) -> None:
@@ -158,10 +141,9 @@ def _report_prompts(loader: Loader, home: str) -> None:
         if not name.endswith(".md") or name.endswith((".prompt.md", ".agent.md", SUFFIX)) or loader.has_read(path):
             continue
         fields = read_frontmatter(loader.repository.read(path), FRONTMATTER).root
-        if fields.first_of(("agent", "mode")) and not re.search(_ABOUT_THE_FOLDER, name):
+        if fields.first_of(("agent", "mode")):
             meant = re.sub(r"(?:[-_.]prompts?)?\.md$", ".prompt.md", name)
-            severity: Severity | None = "note" if _is_mentioned(loader, name, path) else None
-            loader.stray(path, "the name does not end in .prompt.md", f"Rename it to {meant}", severity)
+            loader.stray(path, "the name does not end in .prompt.md", f"Rename it to {meant}")
 
 
 def _report_chat_modes(loader: Loader, home: str) -> None:
@@ -169,4 +151,6 @@ def _report_chat_modes(loader: Loader, home: str) -> None:
         for path in loader.repository.walk(f"{home}/chatmodes"):
             if path.endswith(".chatmode.md") and not loader.has_read(path):
                 meant = posixpath.basename(path).replace(".chatmode.md", ".agent.md")
-                loader.stray(path, "chat modes are now custom agents", f"Move it to .github/agents/{meant}", "note")
+                loader.stray(
+                    path, "chat modes are now custom agents", f"Move it to .github/agents/{meant}", Excuse.MAY_BE_MEANT
+                )

@@ -7,7 +7,7 @@ from engram_lint.hosts.copilot import facts, hook_files, hooks, mcp, tools
 from engram_lint.hosts.copilot.formats import FRONTMATTER, fields_load, is_guest
 from engram_lint.hosts.copilot.roots import Root, claude_roots, own_roots
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Hook, RuleId, Scope, Severity, Standing, Subagent
+from engram_lint.model import Defect, Excuse, Grade, Hook, RuleId, Scope, Standing, Subagent
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
@@ -60,7 +60,7 @@ def _read(loader: Loader, path: str, root: Root) -> Subagent:
     is_for_editor = re.search(r"""(?m)^target:[ "']*vscode""", document.source.text[:4000])
     # A plain file in a subfolder may be a step that an agent reads, whatever fields it has.
     may_be_a_step = "--" in default_name and not path.endswith(".agent.md") and not fields.get("description")
-    severity: Severity = "note" if is_for_editor or (may_be_a_step and not document.problem) else "warning"
+    severity: Grade = Excuse.MAY_BE_MEANT if is_for_editor or (may_be_a_step and not document.problem) else "warning"
     if not fields_load(loader, document, "copilot/agent", _LOSS, severity):
         return subagent
     own_hooks = _hooks(loader, fields, root.scope)
@@ -85,7 +85,7 @@ def _hooks(loader: Loader, fields: Node, scope: Scope) -> list[Hook] | None:
     """Only here does an unknown event cost more than its own hooks."""
     for event in fields.members("hooks"):
         if event.key not in loader.host.hooks.events:
-            severity: Severity = "note" if is_guest(loader, fields.source) else "warning"
+            severity: Grade = Excuse.FOR_ANOTHER_HOST if is_guest(loader, fields.source) else "warning"
             fault = f"{quote(event.key)} is not one of Copilot's events"
             defect = Defect(event.key_place, fault, _LOSS, "Remove it, or use an event such as preToolUse", severity)
             loader.record(RuleId.HOOK_UNKNOWN_EVENT, defect, voids=True)
@@ -121,7 +121,11 @@ def _report_other_hosts_keys(loader: Loader, subagent: Subagent, fields: Node) -
     for key in _CLAUDE_KEYS:
         if node := fields.get(key):
             defect = Defect(
-                node.key_place, f"{key} is Claude Code's key", "ignores it", "Do not rely on it there", "note"
+                node.key_place,
+                f"{key} is Claude Code's key",
+                "ignores it",
+                "Do not rely on it there",
+                Excuse.FOR_ANOTHER_HOST,
             )
             loader.record(RuleId.IGNORED_KEY, defect)
 
@@ -135,7 +139,7 @@ def _report_long_body(loader: Loader, document: Frontmatter) -> None:
         f"the prompt has {length:,} characters, more than {facts.CLOUD_AGENT_CHARACTERS:,}",
         "refuses this agent",
         "Move material into files that it links to",
-        "warning" if document.root.value_at("target") == "github-copilot" else "note",
+        "warning" if document.root.value_at("target") == "github-copilot" else Excuse.UNVERIFIED,
         actor=facts.CLOUD,
         amount=length,
     )

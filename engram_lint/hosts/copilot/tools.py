@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.vocabulary import role_of
-from engram_lint.model import Defect, RuleId
+from engram_lint.model import Defect, Excuse, RuleId
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import did_you_mean, quote
@@ -89,5 +89,7 @@ def _dead_entry(entry: Entry, granted: frozenset[str]) -> Defect | None:
         return Defect(place, f"{quote(name)} is Claude Code's name for an MCP tool", _LEFT_OUT, f"Add {quote(meant)}")
     alias = _ALIAS_BY_ROLE.get(_INTERNAL_NAMES.get(name) or role_of(name) or "")
     if alias and GRANTS[alias].isdisjoint(granted):
-        return Defect(place, f"no built-in tool is called {quote(name)}", _LEFT_OUT, did_you_mean(alias), "note")
+        return Defect(
+            place, f"no built-in tool is called {quote(name)}", _LEFT_OUT, did_you_mean(alias), Excuse.MAY_BE_ELSEWHERE
+        )
     return None

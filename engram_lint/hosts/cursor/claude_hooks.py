@@ -6,7 +6,7 @@ import shlex
 from engram_lint.hosts.cursor.formats import LENIENT_JSON
 from engram_lint.loading.handlers import matcher_text, read_handler
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Hook, Matching, RuleId, Scope, Standing
+from engram_lint.model import Defect, Excuse, Hook, Matching, RuleId, Scope, Standing
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Fix, Node
 from engram_lint.syntax.json_file import read_json
@@ -43,13 +43,19 @@ def _load_event(loader: Loader, event: Node, scope: Scope) -> None:
     if event.key not in _EVENTS:
         if event.elements():
             fault = f"{quote(event.key)} is not among the events that Cursor imports"
-            _record_loss(loader, Defect(event.key_place, fault, "never runs these hooks", _ONLY_FOR_CLAUDE, "note"))
+            _record_loss(
+                loader,
+                Defect(event.key_place, fault, "never runs these hooks", _ONLY_FOR_CLAUDE, Excuse.FOR_ANOTHER_HOST),
+            )
         return
     for group in event.elements():
         matcher = group.get("matcher")
         if matcher and matcher.text == "Glob":
             fault = "Glob has no counterpart among Cursor's tools"
-            _record_loss(loader, Defect(matcher.place, fault, "never runs these hooks", _ONLY_FOR_CLAUDE, "note"))
+            _record_loss(
+                loader,
+                Defect(matcher.place, fault, "never runs these hooks", _ONLY_FOR_CLAUDE, Excuse.FOR_ANOTHER_HOST),
+            )
             continue
         for handler in group.elements("hooks"):
             if handler.text_at("type") in ("command", "prompt"):
@@ -102,7 +108,7 @@ def _report_dropped_arguments(loader: Loader, command: Node, arguments: Node, sc
     defect = Defect(arguments.key_place, "the hook needs its args", effect, advice, fix=fix)
     if loader.repository.is_file(f"{scope.base}/.cursor/hooks.json"):
         # Cursor has been given hooks of its own, so nobody relies on it running these.
-        defect = defect._replace(severity="note", fix=None)
+        defect = defect._replace(severity=Excuse.UNVERIFIED, fix=None)
     loader.record(RuleId.HOOK_SCRIPT_NOT_RUNNABLE, defect, voids=True)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Standing
+from engram_lint.model import Defect, Excuse, Standing
 from engram_lint.repository import Source, Span
 from engram_lint.repository.source import BOM
 from engram_lint.syntax.document import Layout, Location, Node, Obstacle
@@ -80,7 +80,7 @@ def read_fields(loader: Loader, source: Source, loss: str) -> Frontmatter:
     if document.problem.obstacle is Obstacle.FRONTMATTER and is_below_other_text:
         _, _, from_fields = source.text.partition("\n---")
         has_effect = re.search(_FIELD_WITH_EFFECT, from_fields.partition("\n---")[0])
-        loader.parses(document, loss, "warning" if has_effect else "note", voids=False)
+        loader.parses(document, loss, "warning" if has_effect else Excuse.LITTLE_LOST, voids=False)
     else:
         report_unparsed(loader, document)
     return document
@@ -91,7 +91,7 @@ def report_unparsed(loader: Loader, document: Frontmatter) -> None:
     if document.problem and document.problem.obstacle is Obstacle.UNREADABLE:
         loader.parses(document, "cannot load it")
     else:
-        loader.parses(document, "may not read its fields", "note", voids=False)
+        loader.parses(document, "may not read its fields", Excuse.UNVERIFIED, voids=False)
 
 
 def is_readable(source: Source) -> bool:

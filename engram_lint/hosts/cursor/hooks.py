@@ -5,7 +5,7 @@ from engram_lint.hosts.cursor.matchers import matching_of
 from engram_lint.loading import hook_maps
 from engram_lint.loading.handlers import flat_hooks
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Scope
+from engram_lint.model import Defect, Excuse, RuleId, Scope
 from engram_lint.syntax.document import Node
 
 NO_HOOKS = "drops every hook in this file"
@@ -55,5 +55,5 @@ def _report_missing_version(loader: Loader, root: Node) -> None:
     if events is None or not events.members() or root.get("version"):
         return
     effect = "refuses such a file according to some reports, and runs it according to others"
-    defect = Defect(events.key_place, "there is no version", effect, 'Add "version": 1 beside hooks', "note")
+    defect = Defect(events.key_place, "there is no version", effect, 'Add "version": 1 beside hooks', Excuse.UNVERIFIED)
     loader.record(RuleId.MISSING_KEY, defect)

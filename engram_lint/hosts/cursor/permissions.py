@@ -6,14 +6,14 @@ from typing import NamedTuple
 from engram_lint.hosts.cursor.formats import read_root
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.prefixes import path_prefix
-from engram_lint.model import Defect, Permission, RuleId, Scope, Verdict
+from engram_lint.model import Defect, Excuse, Fatal, Permission, RuleId, Scope, Verdict
 from engram_lint.model.setup import SettingsFile
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import JsonDialect
 from engram_lint.text.wording import did_you_mean, near_miss, quote
 
-_NO_START = "refuses to start its CLI"
+_NO_START = Fatal("refuses to start its CLI")
 # The tool that each kind of entry governs. Bash is not documented, and is reported to work.
 _TOOLS = {"Shell": "Shell", "Bash": "Shell", "Read": "Read", "Write": "Write", "WebFetch": "WebFetch", "Mcp": "mcp"}
 _OTHER_HOSTS_KINDS = {"Edit": "Write", "Exec": "Shell", "Fetch": "WebFetch"}
@@ -87,7 +87,7 @@ def _report_unknown_form(loader: Loader, rule: Permission, entry: Entry | None) 
     else:
         fault = f"{quote(rule.text)} is not a documented form"
         advice = "Write Shell(...), Read(...), Write(...), WebFetch(...) or Mcp(server:tool)"
-        defect = Defect(node.place, fault, "may ignore it", advice, "note")
+        defect = Defect(node.place, fault, "may ignore it", advice, Excuse.UNVERIFIED)
     if entry and (meant := _OTHER_HOSTS_KINDS.get(entry.kind) or near_miss(entry.kind, _TOOLS)):
         fix = edits.replace_part(node, f"{entry.kind}(", f"{meant}(", safe=False)
         defect = defect._replace(advice=did_you_mean(f"{meant}({entry.pattern})"), fix=fix)
@@ -101,4 +101,4 @@ def _report_relative_path(loader: Loader, rule: Permission, entry: Entry) -> Non
     fault = f"{quote(rule.text)} has a relative path"
     effect = "documents that form, but in one published test it denied nothing"
     advice = f"{quote(meant)} works either way, and covers every folder"
-    loader.record(RuleId.INVALID_PERMISSION_RULE, Defect(rule.node.place, fault, effect, advice, "note"))
+    loader.record(RuleId.INVALID_PERMISSION_RULE, Defect(rule.node.place, fault, effect, advice, Excuse.UNVERIFIED))

@@ -5,7 +5,7 @@ import re
 
 from engram_lint.hosts.cursor.formats import LINE_BY_LINE, folded_description, is_readable, list_items, read_fields
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, InstructionFile, RuleId, Scope, Severity, Standing
+from engram_lint.model import Defect, Excuse, InstructionFile, RuleId, Scope, Standing
 from engram_lint.repository import Kind, Span
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Edit, Fix, Node, Place, first_line
@@ -74,7 +74,7 @@ def _report_doubtful_switch(loader: Loader, fields: Node) -> None:
     if switch and switch.text.lower() == "true" and switch.value is not True:
         fault = f"alwaysApply is {switch.value_place.text}, and only true is documented"
         fix = edits.set_value(switch, True, safe=True)
-        defect = Defect(switch.place, fault, "may not apply the rule always", "Write true", "note", fix)
+        defect = Defect(switch.place, fault, "may not apply the rule always", "Write true", Excuse.UNVERIFIED, fix)
         loader.record(RuleId.INVALID_VALUE, defect)
 
 
@@ -87,7 +87,9 @@ def _report_trailing_comments(loader: Loader, fields: Node) -> None:
         rest = Place(source, Span(end, source.line_at(end).end), node.path)
         if rest.text.lstrip().startswith("#"):
             effect = "takes it for part of the value in a CLI older than 2026.11.19"
-            defect = Defect(rest, f"a comment follows {node.key}", effect, "Move it to a line of its own", "note")
+            defect = Defect(
+                rest, f"a comment follows {node.key}", effect, "Move it to a line of its own", Excuse.UNVERIFIED
+            )
             loader.record(RuleId.INVALID_VALUE, defect)
 
 
@@ -96,7 +98,9 @@ def _report_idle_globs(loader: Loader, globs: Node, patterns: list[str]) -> None
         return
     effect = "ignores globs, and attaches the rule to every conversation"
     advice = "Remove globs, or write alwaysApply: false"
-    loader.record(RuleId.IGNORED_KEY, Defect(globs.key_place, "alwaysApply is true", effect, advice, "note"))
+    loader.record(
+        RuleId.IGNORED_KEY, Defect(globs.key_place, "alwaysApply is true", effect, advice, Excuse.MAY_BE_MEANT)
+    )
 
 
 def _report_disputed_globs(loader: Loader, globs: Node, scope: Scope) -> None:
@@ -118,7 +122,7 @@ def _report_disputed_globs(loader: Loader, globs: Node, scope: Scope) -> None:
     else:
         return
     effect = "may match no file with it, according to some reports"
-    loader.record(RuleId.RULE_NEVER_LOADS, Defect(globs.key_place, fault, effect, advice, "note"))
+    loader.record(RuleId.RULE_NEVER_LOADS, Defect(globs.key_place, fault, effect, advice, Excuse.MAY_BE_MEANT))
 
 
 def _report_unattached(loader: Loader, fields: Node) -> None:
@@ -138,12 +142,14 @@ def _report_unattached(loader: Loader, fields: Node) -> None:
             loader.record(RuleId.RULE_NEVER_LOADS, Defect(node.key_place, fault, effect, advice, fix=fix))
             return
     if folded := folded_description(fields, "may not read it, and then has nothing to choose the rule by"):
-        loader.record(RuleId.FRONTMATTER_CUT_SHORT, folded._replace(severity="note"))
+        loader.record(RuleId.FRONTMATTER_CUT_SHORT, folded._replace(severity=Excuse.UNVERIFIED))
     # The editor writes alwaysApply: false into a rule that is meant to be attached by hand.
     elif not is_described and fields.get("alwaysApply") is None and fields.source.text.strip():
         fault = "the rule has no alwaysApply, globs or description"
         advice = "Add alwaysApply: true to its frontmatter, or alwaysApply: false if that is meant"
-        loader.record(RuleId.RULE_NEVER_LOADS, Defect(first_line(fields.source), fault, _BY_HAND, advice, "note"))
+        loader.record(
+            RuleId.RULE_NEVER_LOADS, Defect(first_line(fields.source), fault, _BY_HAND, advice, Excuse.MAY_BE_MEANT)
+        )
 
 
 def _field_meant(node: Node) -> str | None:
@@ -160,8 +166,12 @@ def _field_meant(node: Node) -> str | None:
 
 def _report_markdown_file(loader: Loader, path: str, has_rules: bool) -> None:
     repository, name = loader.repository, posixpath.basename(path)
-    is_index = name.upper() in ("README.MD", "INDEX.MD", "AGENTS.MD", "CLAUDE.MD")
-    if is_index or not repository.is_file(path) or repository.has_file_entry(f"{path}c") or loader.has_read(path):
+    if (
+        name in ("AGENTS.md", "CLAUDE.md")
+        or not repository.is_file(path)
+        or repository.has_file_entry(f"{path}c")
+        or loader.has_read(path)
+    ):
         return
     fields = read_frontmatter(repository.read(path), LINE_BY_LINE).root
     fault, advice = "a rule's name must end in .mdc", f"Rename it to {name}c"
@@ -169,15 +179,11 @@ def _report_markdown_file(loader: Loader, path: str, has_rules: bool) -> None:
         # Through a linked folder the file is some other tool's too, and that one needs the name.
         advice = f"Add a link to it called {name}c"
     if fields.value_at("alwaysApply") is True or fields.value_at("globs"):
-        loader.stray(path, fault, advice)
-    elif _is_pointed_to(loader, name):
-        return
+        loader.stray(path, fault, advice, "warning")
     elif fields.value_at("description"):
         loader.stray(path, fault, advice)
     elif name == "RULE.md" or not has_rules:
-        # Files of a folder that is linked, or that the instructions point to, may reach the agent in that way.
-        is_reached = repository.real(path) != path or _is_pointed_to(loader, ".cursor/rules")
-        severity: Severity | None = "note" if is_reached and name != "RULE.md" else None
+        severity = Excuse.FOR_ANOTHER_HOST if repository.real(path) != path and name != "RULE.md" else None
         if fields.value_at("trigger") != "manual":
             advice += ", and give it alwaysApply, globs or a description"
         loader.stray(path, fault, advice, severity)
@@ -186,16 +192,11 @@ def _report_markdown_file(loader: Loader, path: str, has_rules: bool) -> None:
 def _is_lost_rule(loader: Loader, path: str) -> bool:
     """Whether the file has a rule's own fields, and is neither a rule's source nor material for one."""
     repository = loader.repository
-    if not repository.is_file(path) or loader.has_read(path) or _is_pointed_to(loader, posixpath.basename(path)):
+    if not repository.is_file(path) or loader.has_read(path):
         return False
     fields = read_frontmatter(repository.read(path), LINE_BY_LINE).root
     is_attached = fields.value_at("alwaysApply") is True or bool(fields.value_at("globs"))
     return is_attached and not repository.has_file_entry(path.rpartition(".")[0] + ".mdc")
-
-
-def _is_pointed_to(loader: Loader, name: str) -> bool:
-    """Whether a file that Cursor does read sends the agent to this one."""
-    return any(name in file.source.text for file in loader.setup.instructions)
 
 
 def _report_outside_the_folder(loader: Loader, home: str) -> None:

@@ -7,7 +7,7 @@ from engram_lint.hosts.cursor.formats import LINE_BY_LINE, is_readable, report_u
 from engram_lint.hosts.cursor.places import standing_of
 from engram_lint.loading.loader import Loader, folder_name
 from engram_lint.loading.skill_folders import Depths, skill_files
-from engram_lint.model import Defect, RuleId, Scope, Severity, Skill, Standing
+from engram_lint.model import Defect, Excuse, Grade, RuleId, Scope, Skill, Standing
 from engram_lint.syntax.document import first_line
 from engram_lint.syntax.frontmatter import TOLERANT, Frontmatter, read_frontmatter
 from engram_lint.text.wording import quote
@@ -43,7 +43,7 @@ def _skills_in(loader: Loader, folder: str, standing: Standing) -> list[str]:
             found.append(path)
         elif standing is Standing.OWN:
             advice = "Take the dot off the folder's name, if the skill should load"
-            loader.stray(path, "the skill is in a hidden folder", advice, "note", "does not find it")
+            loader.stray(path, "the skill is in a hidden folder", advice, Excuse.MAY_BE_MEANT, "does not find it")
     return found
 
 
@@ -65,7 +65,9 @@ def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> N
         skill.alias = name.text
         if standing is Standing.OWN and checked.keeps(name):
             fault = f"name is {quote(name.text)}, and the folder is {quote(skill.name)}"
-            loader.record(RuleId.INVALID_VALUE, Defect(name.place, fault, _FLAGGED, "Make them the same", "note"))
+            loader.record(
+                RuleId.INVALID_VALUE, Defect(name.place, fault, _FLAGGED, "Make them the same", Excuse.LITTLE_LOST)
+            )
 
 
 def _read_invocation(skill: Skill) -> None:
@@ -95,9 +97,11 @@ def load_command(loader: Loader, path: str, scope: Scope) -> None:
             advice = "Start with a line that describes the command, or make it a skill"
             # Other fields would have no effect in any form, and a linked file serves a host that needs its fields.
             is_shared = loader.repository.real(path) != path
-            is_a_skill_too = any(skill.source.data == source.data for skill in loader.setup.skills)
+            is_a_skill_too = any(
+                not each.is_command and each.source.data == source.data for each in loader.setup.skills
+            )
             is_lost = document.root.text_at("description") and not is_shared and not is_a_skill_too
-            severity: Severity = "warning" if is_lost else "note"
+            severity: Grade = "warning" if is_lost else Excuse.LITTLE_LOST
             defect = Defect(first_line(source), "a command takes no frontmatter", effect, advice, severity)
             loader.record(RuleId.FRONTMATTER_NOT_READ, defect)
         document = Frontmatter(source, "yaml")

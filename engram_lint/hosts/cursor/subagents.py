@@ -7,7 +7,7 @@ from engram_lint.hosts.cursor.formats import LINE_BY_LINE, folded_description, i
 from engram_lint.hosts.cursor.places import standing_of
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.vocabulary import role_of
-from engram_lint.model import Defect, RuleId, Scope, Standing, Subagent
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Standing, Subagent
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit, Fix, Node
 from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
@@ -52,7 +52,9 @@ def load_file(loader: Loader, path: str, scope: Scope, standing: Standing) -> No
     if folded := folded_description(fields, "reads only those characters, so it cannot tell when to delegate"):
         # The reports are about a project's subagents.
         is_certain = standing is Standing.OWN and scope.level != "plugin"
-        loader.record(RuleId.FRONTMATTER_CUT_SHORT, folded if is_certain else folded._replace(severity="note"))
+        loader.record(
+            RuleId.FRONTMATTER_CUT_SHORT, folded if is_certain else folded._replace(severity=Excuse.UNVERIFIED)
+        )
 
 
 def _is_replaced(loader: Loader, document: Frontmatter, file_name: str, scope: Scope) -> bool:
@@ -74,7 +76,7 @@ def _report_ignored_restriction(loader: Loader, fields: Node) -> None:
     elif field := fields.first_of((*_KEPT_TOOLS, *_REMOVED_TOOLS)):
         fault, effect = f"{field.key} is another host's field", "gives the subagent every tool"
         advice = "Remove it: only readonly: true restricts a subagent"
-        loader.record(RuleId.RESTRICTION_IGNORED, Defect(field.key_place, fault, effect, advice, "note"))
+        loader.record(RuleId.RESTRICTION_IGNORED, Defect(field.key_place, fault, effect, advice, Excuse.UNVERIFIED))
 
 
 def _field_that_forbids_edits(fields: Node) -> Node | None:

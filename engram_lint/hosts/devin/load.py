@@ -4,15 +4,12 @@ import posixpath
 
 from engram_lint.hosts.devin import config, instructions, rules, skills, subagents
 from engram_lint.hosts.devin.formats import JSON
-from engram_lint.hosts.devin.skills import load_skill
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.servers import read_server
 from engram_lint.loading.skill_folders import report_misplaced
 from engram_lint.model import Scope, Standing
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
-
-__all__ = ["load", "load_skill"]
 
 _NO_PLUGIN = "does not load the plugin"
 # By their key in read_config_from.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.prefixes import mcp_prefix, path_prefix
-from engram_lint.model import VERDICTS, Defect, Permission, RuleId, Scope, Severity, ToolName, Verdict
+from engram_lint.model import VERDICTS, Defect, Excuse, Grade, Permission, RuleId, Scope, ToolName, Verdict
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import did_you_mean, near_miss, quote
@@ -38,7 +38,7 @@ def read_tool_list(loader: Loader, node: Node, scope: Scope, *, on_subagent: boo
             fault = f"{quote(name)} has a pattern, in a list of tool names"
             # A subagent's own permissions are ignored.
             advice = f"Move it to permissions.allow{' in .devin/config.json' if on_subagent else ''}"
-            defect = Defect(item.part(name), fault, "may not apply it", advice, "note")
+            defect = Defect(item.part(name), fault, "may not apply it", advice, Excuse.UNVERIFIED)
             loader.record(RuleId.INVALID_PERMISSION_RULE, defect)
             continue
         run_time_name = on_subagent and name in loader.host.tools.hook_names
@@ -79,8 +79,8 @@ def _scoped(loader: Loader, node: Node, verdict: Verdict, scope: Scope) -> Permi
     text = node.text
     rule = Permission(node, text, verdict, scope)
 
-    def flaw(fault: str, advice: str, severity: Severity | None = None, meant: str | None = None) -> Permission:
-        effect = "may not apply it" if severity == "note" else _LOSS[verdict]
+    def flaw(fault: str, advice: str, severity: Grade | None = None, meant: str | None = None) -> Permission:
+        effect = "may not apply it" if isinstance(severity, Excuse) else _LOSS[verdict]
         fix = edits.set_value(node, meant, safe=False) if meant else None
         loader.record(
             RuleId.INVALID_PERMISSION_RULE, Defect(node.place, f"{quote(text)} {fault}", effect, advice, severity, fix)
@@ -97,7 +97,7 @@ def _scoped(loader: Loader, node: Node, verdict: Verdict, scope: Scope) -> Permi
         # Exec takes the first words of a command, with no wildcard after them.
         own_pattern = re.sub(r"[ :]\*$", "", pattern) if kind == "Bash" else pattern
         meant = f"{_UNVERIFIED_SCOPES[kind]}({own_pattern})"
-        return flaw("is written for Claude Code", did_you_mean(meant), "note")
+        return flaw("is written for Claude Code", did_you_mean(meant), Excuse.UNVERIFIED)
     if kind not in _TOOLS_BY_SCOPE:
         fault = f"starts with {quote(kind)}, which is no kind of rule"
         kind_meant = near_miss(kind, _TOOLS_BY_SCOPE) or {"WebFetch": "Fetch", "Shell": "Exec"}.get(kind)
@@ -106,7 +106,7 @@ def _scoped(loader: Loader, node: Node, verdict: Verdict, scope: Scope) -> Permi
         return flaw(fault, did_you_mean(kind_meant), meant=f"{kind_meant}({pattern})")
     if kind == "Exec" and pattern != "*" and pattern.endswith("*"):
         words = pattern.rstrip("*").rstrip(": ")
-        return flaw("has a wildcard, but Exec compares whole words", did_you_mean(f"Exec({words})"), "note")
+        return flaw("has a wildcard, but Exec compares whole words", did_you_mean(f"Exec({words})"), Excuse.UNVERIFIED)
     rule.tools, rule.exact = _TOOLS_BY_SCOPE[kind], kind == "ExecExact"
     if kind in ("Read", "Write"):
         rule.prefix = path_prefix(pattern)

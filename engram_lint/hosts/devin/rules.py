@@ -1,14 +1,13 @@
 """Devin's rule files, and what makes each one load."""
 
-import posixpath
 import re
 
 from engram_lint.hosts.devin.facts import RULE_BYTES
 from engram_lint.hosts.devin.formats import FRONTMATTER
 from engram_lint.hosts.devin.skills import read_fields
-from engram_lint.loading.companions import is_index, is_pointed_to
+from engram_lint.loading.companions import is_set_aside
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, InstructionFile, RuleId, Scope, Standing
+from engram_lint.model import Defect, Excuse, InstructionFile, RuleId, Scope, Standing
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit, Fix, Node, Obstacle, Place, first_line
 from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
@@ -23,18 +22,20 @@ _SELECTED_BY = {"glob": "globs", "model_decision": "description", "agent": "desc
 
 def load_folder(loader: Loader, folder: str, scope: Scope, standing: Standing = Standing.OWN) -> None:
     for path in loader.repository.walk(folder):
-        if not path.endswith(".md") or is_index(loader.repository.read(path)):
+        if not path.endswith(".md") or is_set_aside(loader.repository, path):
             continue
         source = loader.open(path, standing)
         document = read_frontmatter(source, FRONTMATTER)
         if _is_manual_anyway(document):
-            loader.parses(document, "ignores every field, and takes the rule as manual", "note", voids=False)
+            loader.parses(
+                document, "ignores every field, and takes the rule as manual", Excuse.THERE_ANYWAY, voids=False
+            )
             continue
         if _report_globs_as_text(loader, document):
             continue
         document, loaded = read_fields(loader, source, "devin/rule", _LOSS)
         fields = document.root
-        if not loaded or document.problem or source.withheld or not _loads_by_itself(loader, fields, scope):
+        if not loaded or document.problem or source.withheld or not _loads_by_itself(loader, fields):
             continue
         if fields.value_at("trigger") == "always_on":
             loader.setup.instructions.append(InstructionFile(source, scope, RULE_BYTES))
@@ -78,15 +79,13 @@ def _report_globs_as_text(loader: Loader, document: Frontmatter) -> bool:
     return True
 
 
-def _loads_by_itself(loader: Loader, fields: Node, scope: Scope) -> bool:
+def _loads_by_itself(loader: Loader, fields: Node) -> bool:
     trigger = fields.text_at("trigger")
     if not (trigger or fields.elements("globs") or fields.text_at("description")):
         fault = "the rule has no trigger, globs or description"
         effect = "loads the rule only when someone asks for it"
         advice = "Add frontmatter with trigger: always_on, or trigger: manual if that is meant"
         defect = Defect(first_line(fields.source), fault, effect, advice)
-        if is_pointed_to(loader, posixpath.relpath(fields.source.path, scope.base), scope.base):
-            defect = defect._replace(severity="note")
         loader.record(RuleId.RULE_NEVER_LOADS, defect)
         return False
     needed, node = _SELECTED_BY.get(trigger), fields.get("trigger")
@@ -105,4 +104,6 @@ def _note_folder_globs(loader: Loader, fields: Node) -> None:
         if re.match(r"[\w.@-]+/", glob.text):
             fault = f"{quote(glob.text)} starts with a folder"
             advice = "If the rule does not load, put **/ in front"
-            loader.record(RuleId.RULE_NEVER_LOADS, Defect(glob.place, fault, "may never match it", advice, "note"))
+            loader.record(
+                RuleId.RULE_NEVER_LOADS, Defect(glob.place, fault, "may never match it", advice, Excuse.UNVERIFIED)
+            )

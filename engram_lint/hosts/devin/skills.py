@@ -7,7 +7,7 @@ from engram_lint.hosts.devin import permissions
 from engram_lint.hosts.devin.formats import FRONTMATTER
 from engram_lint.loading.loader import Loader, folder_name
 from engram_lint.loading.skill_folders import Depths, skill_files
-from engram_lint.model import Defect, RuleId, Scope, Skill, Standing
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Skill, Standing
 from engram_lint.repository import Source
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, Obstacle, Place, first_line
@@ -16,7 +16,7 @@ from engram_lint.syntax.schema import Violation, known_keys, load_schema
 from engram_lint.text.wording import did_you_mean, near_miss, quote
 
 # Whether Devin looks deeper than one folder in its own roots is unverified.
-OWN_DEPTHS = Depths(1, 1, deeper="note")
+OWN_DEPTHS = Depths(1, 1, deeper=Excuse.UNVERIFIED)
 # Other tools' folders, by their key in read_config_from.
 _IMPORTED = {
     ".claude": "claude",
@@ -135,7 +135,9 @@ def _report_unknown_triggers(loader: Loader, triggers: Node, words: list[str]) -
             continue
         meant = near_miss(node.text, _TRIGGERS) or {"agent": "model", "auto": "model"}.get(node.text)
         advice = did_you_mean(meant) if meant else "The triggers are user and model"
-        defect = Defect(node.place, f"{quote(node.text)} is not a trigger", "ignores this entry", advice, "note")
+        defect = Defect(
+            node.place, f"{quote(node.text)} is not a trigger", "ignores this entry", advice, Excuse.UNVERIFIED
+        )
         if meant and meant not in words:
             defect = defect._replace(severity="warning", fix=edits.set_value(node, meant, safe=False))
         loader.record(RuleId.INVALID_VALUE, defect)

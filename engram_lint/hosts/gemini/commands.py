@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engram_lint.hosts.gemini.toml_dialect import read_old_toml
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Scope, Severity, Skill, Standing
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Skill, Standing
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, Obstacle
 from engram_lint.syntax.frontmatter import Frontmatter
@@ -49,7 +49,7 @@ def _report_markdown(loader: Loader, paths: list[str]) -> None:
             advice = f"Write {name.removesuffix('.md')}.toml, with the text as its prompt"
             folder = posixpath.dirname(path)
             is_for_others = loader.repository.real(folder) != folder
-            severity: Severity | None = "note" if is_for_others else None
+            severity = Excuse.FOR_ANOTHER_HOST if is_for_others else None
             loader.stray(path, "a command must be a TOML file", advice, severity, "does not find this command")
 
 
@@ -136,7 +136,7 @@ def _check_foreign_placeholders(loader: Loader, prompt: Node) -> None:
             continue
         # The model gets the arguments all the same, at the end or through another placeholder. A command does not.
         is_in_command = any(match[0] in insertion.written for insertion in insertions(text, "!{"))
-        severity: Severity | None = None if is_in_command else "note"
+        severity = None if is_in_command else Excuse.MAY_BE_MEANT
         fix = edits.replace_part(prompt, match[0], _ARGUMENTS, safe=False)
         fault = f"{quote(match[0])} is not a placeholder"
         defect = Defect(prompt.part(match[0]), fault, "does not fill it in", "Write {{args}}", severity, fix)

@@ -1,5 +1,6 @@
 """Gemini CLI's names and limits, as observed on the program."""
 
+from engram_lint.model import Fatal
 from engram_lint.model.facts import (
     Event,
     HandlerKeys,
@@ -17,7 +18,7 @@ from engram_lint.syntax.regex_dialects import Dialect
 MANIFEST = "gemini-extension.json"
 IMPORT_LEVELS = 5
 # The effect of a fault in settings.json that ends the program.
-FATAL = "does not start"
+FATAL = Fatal("does not start")
 
 SHELL = "run_shell_command"
 EDITING_TOOLS = ("write_file", "replace")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Hook, RuleId, Severity
+from engram_lint.model import Defect, Excuse, Hook, RuleId
 from engram_lint.model.facts import Moment
 from engram_lint.syntax import edits
 from engram_lint.syntax.command_lines import Expansion, parse
@@ -74,7 +74,7 @@ def _check_quoting(loader: Loader, hook: Hook, command: Node) -> None:
         else:
             continue
         can_block = loader.setup.meaning_of(hook) in (Moment.BEFORE_TOOL, Moment.PROMPT)
-        severity: Severity | None = None if can_block or hook.scope.level == "plugin" else "note"
+        severity = None if can_block or hook.scope.level == "plugin" else Excuse.NOT_YET
         defect = Defect(command.part(use.written), fault, effect, f"Write {meant}", severity, fix)
         loader.record(RuleId.HOOK_ROOT_UNQUOTED, defect)
         return

@@ -6,7 +6,7 @@ from engram_lint.hosts.gemini.values import flag, names_in
 from engram_lint.loading import hook_maps
 from engram_lint.loading.handlers import read_handler
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Hook, Related, RuleId, Scope, Severity, Standing
+from engram_lint.model import Defect, Excuse, Grade, Hook, Related, RuleId, Scope, Standing
 from engram_lint.model.facts import MatchedOn
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
@@ -49,7 +49,7 @@ def _load_events(loader: Loader, events: Node, scope: Scope, *, is_guest: bool =
     for event in hook_maps.events_among(loader, events):
         of_event = []
         for group in _groups(loader, event, scope):
-            of_event += _load_group(loader, event, group, scope, "note" if is_guest else None)
+            of_event += _load_group(loader, event, group, scope, Excuse.FOR_ANOTHER_HOST if is_guest else None)
         _stop_on_bad_matcher(loader, of_event)
         found += of_event
     for hook in found:
@@ -68,11 +68,13 @@ def _groups(loader: Loader, event: Node, scope: Scope) -> list[Node]:
     # Merging the settings files puts it in a list.
     fault, effect = f"{event.key} is a mapping, and should be a list", "complains at each start"
     fix = edits.wrap_in_list(event, safe=True)
-    loader.record(RuleId.INVALID_VALUE, Defect(event.key_place, fault, effect, "Put it in brackets", "note", fix))
+    loader.record(
+        RuleId.INVALID_VALUE, Defect(event.key_place, fault, effect, "Put it in brackets", Excuse.LITTLE_LOST, fix)
+    )
     return [event]
 
 
-def _load_group(loader: Loader, event: Node, group: Node, scope: Scope, severity: Severity | None) -> list[Hook]:
+def _load_group(loader: Loader, event: Node, group: Node, scope: Scope, severity: Grade | None) -> list[Hook]:
     checked = loader.check(group, "gemini/hooks#group", _LOSS, severity=severity)
     matcher = group.get("matcher")
     found = []
@@ -124,7 +126,7 @@ def _turn_off(hooks: list[Hook], settings: Node) -> None:
         for hook in hooks:
             if (hook.handler.text_at("name") or hook.handler.text_at("command")) in disabled:
                 fault, advice = "hooksConfig.disabled lists this hook", "Remove it from the list, if it should run"
-                hook.skipped = Defect(hook.handler.key_place, fault, "never runs it", advice, "note")
+                hook.skipped = Defect(hook.handler.key_place, fault, "never runs it", advice, Excuse.MAY_BE_MEANT)
 
 
 def _report_misplaced_switches(loader: Loader, events: Node, settings: Node) -> None:
@@ -134,6 +136,10 @@ def _report_misplaced_switches(loader: Loader, events: Node, settings: Node) -> 
         is_harmless = node.value in (True, [], settings.value_at("hooksConfig", node.key))
         fault = f"{node.key} has no effect under hooks"
         defect = Defect(
-            node.key_place, fault, "ignores it", "Move it under hooksConfig", "note" if is_harmless else None
+            node.key_place,
+            fault,
+            "ignores it",
+            "Move it under hooksConfig",
+            Excuse.THERE_ANYWAY if is_harmless else None,
         )
         loader.record(RuleId.IGNORED_KEY, defect)

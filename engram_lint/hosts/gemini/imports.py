@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Scope, Severity
+from engram_lint.model import Defect, Excuse, RuleId, Scope
 from engram_lint.repository import Kind, Source, Span, is_within
 from engram_lint.syntax.document import Edit, Fix, Place
 from engram_lint.text import lazy
@@ -63,7 +63,7 @@ def imports_of(loader: Loader, source: Source, scope: Scope) -> Iterator[Import]
         # The comment still holds the word, so the model loses little.
         fault = f"{quote(mistaken[0].place.text)} is taken for an import"
         advice = "Put it in backticks" if len(mistaken) == 1 else f"Put it and {len(mistaken) - 1} more in backticks"
-        loader.record(RuleId.IMPORT_NOT_LOADED, Defect(mistaken[0].place, fault, _FAILED, advice, "note"))
+        loader.record(RuleId.IMPORT_NOT_LOADED, Defect(mistaken[0].place, fault, _FAILED, advice, Excuse.LITTLE_LOST))
 
 
 def _words(source: Source) -> Iterator[_Word]:
@@ -118,7 +118,7 @@ def _failed(loader: Loader, word: _Word, boundary: str) -> Defect | None:
         return Defect(place, f"{shown} leads out of the project", _FAILED, "Copy the file in, and import that")
     # Source files and folders are often only pointed to, for the model to open when it needs them.
     is_alone = Place(place.source, place.source.line_at(place.span.start)).text.strip(" \t-*") == place.text
-    severity: Severity | None = None if is_alone or _DOCUMENT.search(word.name) else "note"
+    severity = None if is_alone or _DOCUMENT.search(word.name) else Excuse.MAY_BE_MEANT
     if repository.kind(target) is Kind.FOLDER:
         return Defect(place, f"{shown} is a folder", _FAILED, "Import its files one by one", severity)
     if repository.is_file(target):

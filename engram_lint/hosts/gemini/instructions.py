@@ -1,13 +1,12 @@
 """GEMINI.md, and the files that context.fileName adds to it."""
 
 import posixpath
-import re
 from collections.abc import Mapping
 
 from engram_lint.hosts.gemini import imports
 from engram_lint.hosts.gemini.facts import IMPORT_LEVELS
 from engram_lint.loading.loader import Loader, one_or_many
-from engram_lint.model import Defect, InstructionFile, RuleId, Scope, Severity
+from engram_lint.model import Defect, Excuse, InstructionFile, RuleId, Scope
 from engram_lint.repository import is_within
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Document, Node, first_line, reading_problem
@@ -105,7 +104,7 @@ def _report_misnamed(loader: Loader) -> None:
             loader.stray(path, f"{name} is not an instruction file", f"Import it from GEMINI.md, or {_ADD_IT}")
         elif name.lower() == "gemini.md" and _NAME not in names and not loader.has_read(path):
             # Without any other sign of Gemini CLI, it may be a page about the model.
-            severity: Severity | None = None if loader.setup.in_use or name != "gemini.md" else "note"
+            severity = None if loader.setup.in_use or name != "gemini.md" else Excuse.HOST_NOT_IN_USE
             effect = "does not read it on Linux"
             loader.stray(path, f"the file is called {name}", "Rename it to GEMINI.md", severity, effect)
 
@@ -120,7 +119,7 @@ def _record_unread_agents_md(loader: Loader) -> None:
     elif _has_project_configuration(loader):
         fault = "AGENTS.md is not in context.fileName"
         advice = "Add it in .gemini/settings.json, or write @AGENTS.md in a GEMINI.md"
-        defect = Defect(first_line(loader.open(path)), fault, "does not read this file", advice, "note")
+        defect = Defect(first_line(loader.open(path)), fault, "does not read this file", advice, Excuse.MAY_BE_MEANT)
         loader.record(RuleId.AGENTS_MD_HIDDEN, defect)
 
 
@@ -135,13 +134,12 @@ def _has_project_configuration(loader: Loader) -> bool:
 def report_unread(loader: Loader, home: str, scope: Scope) -> None:
     """Record instructions and extensions in a project's .gemini, where Gemini CLI does not look for them."""
     repository = loader.repository
-    texts = b"".join(entry.source.data for entry in loader.setup.instructions)
     move = "Move it one folder up"
     if repository.has_file_entry(f"{scope.base}/{_NAME}"):
         move = "Import it from the GEMINI.md one folder up"
     unread = {f"{home}/{_NAME}": ("GEMINI.md is read from .gemini only in the home folder", move)}
     for path in repository.walk(f"{home}/rules"):
-        if path.endswith((".md", ".mdc")) and posixpath.basename(path) != "README.md":
+        if path.endswith((".md", ".mdc")):
             unread[path] = (".gemini/rules is not a place for instructions", "Import the file from GEMINI.md")
     named_by_old_key = [
         posixpath.normpath(f"{scope.base}/{node.text}")
@@ -151,11 +149,8 @@ def report_unread(loader: Loader, home: str, scope: Scope) -> None:
     for path, (fault, advice) in unread.items():
         # Where an old key names the file, the finding on that key is the one to act on.
         if repository.is_file(path) and not loader.has_read(path) and path not in named_by_old_key:
-            # The model may follow a pointer, and a copy loses nothing.
-            mention = re.escape(".gemini/rules" if "/rules/" in path[len(scope.base) :] else ".gemini/GEMINI.md")
-            is_reachable = re.search(mention.encode(), texts) or repository.read(path).data.strip() in texts
             is_for_others = repository.is_link(posixpath.dirname(path))
-            loader.stray(path, fault, f"{advice}, or {_ADD_IT}", "note" if is_reachable or is_for_others else None)
+            loader.stray(path, fault, f"{advice}, or {_ADD_IT}", Excuse.FOR_ANOTHER_HOST if is_for_others else None)
     for name in repository.entries(f"{home}/extensions"):
         manifest = f"{home}/extensions/{name}/gemini-extension.json"
         if repository.is_file(manifest):

@@ -4,13 +4,10 @@ import posixpath
 
 from engram_lint.hosts.gemini import commands, instructions, permissions, plugins, settings, skills, subagents
 from engram_lint.hosts.gemini.facts import MANIFEST
-from engram_lint.hosts.gemini.skills import load_skill
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
 from engram_lint.model import Scope
 from engram_lint.syntax.document import Node
-
-__all__ = ["load", "load_skill"]
 
 
 def load(loader: Loader) -> None:

@@ -7,7 +7,7 @@ from engram_lint.hosts.gemini.facts import FATAL
 from engram_lint.hosts.gemini.values import flag, is_converted, names_in
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.servers import read_server
-from engram_lint.model import Defect, McpServer, Related, RuleId, Scope, Severity
+from engram_lint.model import Defect, Excuse, Grade, McpServer, Related, RuleId, Scope
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.schema import Violation
@@ -177,7 +177,7 @@ def _check_passed_on(loader: Loader, server: McpServer) -> None:
 def _report_removed(loader: Loader, node: Node, entry: Node) -> None:
     # python -m finds modules in its own folder anyway.
     is_own_folder = node.text in (".", "./", entry.text_at("cwd")) and "-m" in names_in(entry, "args")
-    severity: Severity = "note" if node.key == "PYTHONPATH" and is_own_folder else "warning"
+    severity: Grade = Excuse.THERE_ANYWAY if node.key == "PYTHONPATH" and is_own_folder else "warning"
     fault = f"{node.key} may not be set in env"
     advice = f'Make the command "env", with {node.key}=... and the program as its first args'
     defect = Defect(node.key_place, fault, "starts the server without it", advice, severity)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Severity
+from engram_lint.model import Defect, Excuse, Grade, RuleId
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Edit, Fix, Node
 from engram_lint.syntax.schema import Schema, load_schema
@@ -49,12 +49,12 @@ def report(loader: Loader, root: Node) -> None:
         nodes += root.members(section)
     moves = {node: place for node in nodes if (place := new_place_of(node))}
     for node, place in moves.items():
-        severity: Severity = "note" if _loses_nothing(root, node, place) else "error"
+        severity: Grade = Excuse.THERE_ANYWAY if _loses_nothing(root, node, place) else "error"
         steps = place.split(".")
         nested = ": {".join(f'"{step}"' for step in steps) + ": ..." + "}" * (len(steps) - 1)
         # Two fixes that each add the section would repeat its key.
         is_alone = sum(other.split(".")[0] == steps[0] for other in moves.values()) == 1
-        fix = _nest(node, steps) if is_alone and severity != "note" else None
+        fix = _nest(node, steps) if is_alone and not isinstance(severity, Excuse) else None
         fault = f"{node.key} is not a setting here"
         advice = f"Write {nested} at the top level"
         loader.record(RuleId.IGNORED_KEY, Defect(node.key_place, fault, "ignores it", advice, severity, fix))

@@ -12,7 +12,7 @@ from engram_lint.hosts.gemini.tool_lists import check_command_prefix
 from engram_lint.hosts.gemini.tool_names import OLD_GREP, slip_in
 from engram_lint.hosts.gemini.values import names_in
 from engram_lint.loading.loader import Loader, one_or_many
-from engram_lint.model import Defect, RuleId, Scope, Severity, Verdict
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Verdict
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.regex_dialects import Dialect, alternatives, why_invalid
@@ -36,7 +36,7 @@ def load(loader: Loader, settings: Node, home: str, scope: Scope) -> None:
         return
     if listed and listed.value and not any(re.match(r"~|\$\{?HOME", node.text) for node in one_or_many(listed)):
         fault, effect = f"policyPaths leaves out {USER_POLICIES}", "ignores the user's own policies"
-        defect = Defect(listed.key_place, fault, effect, "Add that folder to the list", "note")
+        defect = Defect(listed.key_place, fault, effect, "Add that folder to the list", Excuse.MAY_BE_MEANT)
         loader.record(RuleId.PERMISSION_OVERRIDDEN, defect)
     for path in _files_at(loader, f"{home}/policies"):
         if scope.level == "project" and not loader.has_read(path):
@@ -165,7 +165,7 @@ def _report_unknown(loader: Loader, node: Node, meant: str | None, *, is_covered
         advice, fix = did_you_mean(meant), edits.set_value(node, meant, safe=False)
     entry = node.document.root.get(*node.path[:2]) or node
     needs_no_approval = entry.text_at("decision") == "allow" and meant in READING_TOOLS
-    severity: Severity | None = "note" if is_covered or needs_no_approval or advice == "Remove it" else None
+    severity = Excuse.THERE_ANYWAY if is_covered or needs_no_approval or not (meant or "(" in node.text) else None
     loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, "applies the rule to no tool", advice, severity, fix))
 
 

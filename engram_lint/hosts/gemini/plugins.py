@@ -5,7 +5,7 @@ import posixpath
 from engram_lint.hosts.gemini import commands, hooks, instructions, mcp, permissions, skills, subagents, tool_lists
 from engram_lint.hosts.gemini.facts import MANIFEST
 from engram_lint.loading.loader import Loader, one_or_many
-from engram_lint.model import Defect, RuleId, Scope, Severity, Standing
+from engram_lint.model import Defect, Excuse, Grade, RuleId, Scope, Standing
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import JsonDialect, read_json
 
@@ -55,7 +55,7 @@ def _load_instructions(loader: Loader, manifest: Node, scope: Scope) -> None:
     paths = [] if named else [default]
     for node in named:
         # Generated manifests name the default file whether or not the extension has one.
-        severity: Severity | None = "note" if node.text == "GEMINI.md" else None
+        severity = Excuse.LITTLE_LOST if node.text == "GEMINI.md" else None
         if path := loader.require_file(node, scope.base, "loads the extension without it", severity):
             paths.append(path)
     instructions.load_files(loader, [path for path in paths if loader.repository.is_file(path)], scope)
@@ -70,7 +70,7 @@ def _report_component_keys(loader: Loader, manifest: Node, root: str) -> None:
         paths = [posixpath.normpath(entry.text) for entry in node.strings() if "/" in entry.text]
         is_elsewhere = any(not path.startswith(place) for path in paths if not path.startswith(("$", "http")))
         is_found = loader.repository.is_file(f"{root}/{place}") or bool(loader.repository.entries(f"{root}/{place}"))
-        severity: Severity = "note" if is_found and not is_elsewhere else "warning"
+        severity: Grade = Excuse.THERE_ANYWAY if is_found and not is_elsewhere else "warning"
         advice = f"Remove it, and keep the {key} in {place}"
         defect = Defect(node.key_place, f"{key} is not a key of the manifest", "ignores it", advice, severity)
         loader.record(RuleId.IGNORED_KEY, defect)

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 
 from engram_lint.hosts.gemini.frontmatter import SKILL_FRONTMATTER, parse_lines
 from engram_lint.hosts.gemini.values import flag, names_in
+from engram_lint.loading.companions import is_copy
 from engram_lint.loading.loader import Loader, folder_name
-from engram_lint.loading.skill_folders import Depths, is_parked, skill_files
-from engram_lint.model import Defect, Related, RuleId, Scope, Severity, Skill, Standing
+from engram_lint.loading.skill_folders import Depths, skill_files
+from engram_lint.model import Defect, Excuse, Related, RuleId, Scope, Skill, Standing
 from engram_lint.repository import Source, lineage
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.frontmatter import Frontmatter, read_frontmatter
@@ -41,7 +42,7 @@ def load_root(loader: Loader, root: str, scope: Scope, standing: Standing) -> No
         below = path[len(root) :]
         if not below.startswith("/."):
             load_skill(loader, path, scope, standing)
-        elif not is_parked(below):
+        else:
             fault = f"{quote(folder_name(path))} is a hidden folder"
             loader.stray(path, fault, "Rename it, if it is meant to load", effect=_NOT_FOUND)
 
@@ -51,10 +52,10 @@ def _report_grouped(loader: Loader, root: str) -> None:
     repository = loader.repository
     for path in skill_files(loader, root, Depths(2, 6), Standing.CONTEXT):
         holders = lineage(posixpath.dirname(path), root)[1:-1]
-        if is_parked(path[len(root) :]) or any(repository.has_file_entry(f"{above}/SKILL.md") for above in holders):
+        if any(repository.has_file_entry(f"{above}/SKILL.md") for above in holders):
             continue
         advice = f"Move it to {repository.relative(root)}/{folder_name(path)}/SKILL.md"
-        severity: Severity | None = None if loader.setup.is_configured else "note"
+        severity = None if loader.setup.is_configured else Excuse.HOST_NOT_IN_USE
         loader.stray(path, "the skill is in a grouping folder", advice, severity, _NOT_FOUND)
 
 
@@ -98,14 +99,14 @@ def _drop_replaced(loader: Loader) -> None:
             continue
         earlier.loaded = False
         defect = _clash(loader, earlier, skill)
-        if _are_copies(earlier, skill):
+        if folder_name(earlier.source.path) == folder_name(skill.source.path) and is_copy(earlier.source, skill.source):
             copies.append(defect)
         else:
             loader.record(RuleId.DUPLICATE_NAME, defect)
     if copies:
         effect = f"complains at each start about {counted(len(copies), 'copied skill')}"
         advice = "Keep them only in .agents/skills"
-        loader.record(RuleId.DUPLICATE_NAME, copies[0]._replace(effect=effect, advice=advice, severity="note"))
+        loader.record(RuleId.DUPLICATE_NAME, copies[0]._replace(effect=effect, advice=advice, severity=Excuse.COPY))
 
 
 def _clash(loader: Loader, replaced: Skill, kept: Skill) -> Defect:
@@ -115,15 +116,6 @@ def _clash(loader: Loader, replaced: Skill, kept: Skill) -> Defect:
     effect = "loads only that one" if is_certain else "loads only one of them"
     related = (Related(kept.name_place, "the other one"),)
     return Defect(replaced.name_place, fault, effect, "Rename or remove one", related=related)
-
-
-def _are_copies(one: Skill, other: Skill) -> bool:
-    """Tools that write a skill for each host change no more than its frontmatter, and the host's name and folder."""
-    bodies = set()
-    for skill in (one, other):
-        body = skill.source.text[skill.frontmatter.body_start :]
-        bodies.add(re.sub(r"(?i)(?:gemini|claude|codex)(?: cli| code)?|agents", "", body))
-    return len(bodies) == 1 and folder_name(one.source.path) == folder_name(other.source.path)
 
 
 def _turn_off(loader: Loader, scope: Scope, settings: Node) -> None:

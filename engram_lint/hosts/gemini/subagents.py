@@ -8,7 +8,7 @@ from engram_lint.hosts.gemini.facts import BUILT_IN_SUBAGENTS
 from engram_lint.hosts.gemini.frontmatter import SUBAGENT_FRONTMATTER
 from engram_lint.hosts.gemini.tool_names import OLD_GREP, is_valid_for_subagent, slip_in
 from engram_lint.loading.loader import Checked, Loader
-from engram_lint.model import Defect, RuleId, Scope, Standing, Subagent
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Standing, Subagent
 from engram_lint.repository import Span
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Edit, Fix, Node, Place, first_line
@@ -125,7 +125,9 @@ def _remote_subagents(document: Frontmatter) -> list[str]:
 def _report_no_frontmatter(loader: Loader, document: Frontmatter, file_name: str) -> None:
     place, fault = first_line(document.source), "there is no frontmatter"
     if file_name.lower() in ("readme", "index", "agents", "gemini", "claude"):
-        defect = Defect(place, fault, "complains about it at each start", "Start the file's name with _", "note")
+        defect = Defect(
+            place, fault, "complains about it at each start", "Start the file's name with _", Excuse.LITTLE_LOST
+        )
     else:
         defect = Defect(place, fault, _LOSS, "Start the file with ---, a name, a description and ---")
     loader.record(RuleId.FRONTMATTER_NOT_READ, defect, voids=True)

@@ -9,7 +9,7 @@ from engram_lint.hosts.gemini.policy_rules import PolicyRule
 from engram_lint.hosts.gemini.tool_names import CLASS_NAMES, OLD_GREP, slip_in
 from engram_lint.hosts.gemini.values import names_in
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Scope, Severity, Verdict
+from engram_lint.model import Defect, Excuse, Grade, RuleId, Scope, Verdict
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import did_you_mean, listed, quote
@@ -111,7 +111,7 @@ def _read_entry(loader: Loader, node: Node, scope: Scope, kind: _List) -> Policy
     elif with_argument:
         fault = f"only {SHELL} takes a pattern, and {quote(node.text)} has one"
         advice = _use_a_policy(tool, scope)
-        severity: Severity | None = "warning" if tool in READING_TOOLS else None
+        severity: Grade | None = "warning" if tool in READING_TOOLS else None
         defect = Defect(node.place, fault, f"approves every call of {tool}", advice, severity)
         loader.record(RuleId.PERMISSION_WIDER_THAN_WRITTEN, defect)
     return rule
@@ -151,4 +151,6 @@ def _report_unknown(loader: Loader, node: Node, name: str, kind: _List) -> None:
     advice = did_you_mean(meant) if meant else f"Remove it. The tools include {listed(HOST.tools.shown)}"
     fix = edits.replace_part(node, name, meant, safe=False) if meant and is_lost else None
     fault = f"{node.key} knows no tool called {quote(name)}"
-    loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, kind.loss, advice, None if is_lost else "note", fix))
+    loader.record(
+        RuleId.UNKNOWN_TOOL, Defect(node.place, fault, kind.loss, advice, None if is_lost else Excuse.THERE_ANYWAY, fix)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from engram_lint.model import Defect, Related, Setup, Skill, Standing
+from engram_lint.model import Defect, Excuse, Related, Setup, Skill, Standing
 from engram_lint.repository import Source, Span
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Edit, Fix, Place
@@ -115,7 +115,7 @@ def overwrites_text(setup: Setup) -> Iterator[Defect]:
             f"${worst.number} is meant as {worst.meaning.value}",
             f"replaces it by the {_ORDINALS[worst.number]} word of the arguments, if there is one",
             f"Write {worst.protected}",
-            severity=None if worst.number < _likely_words(skill) else "note",
+            severity=None if worst.number < _likely_words(skill) else Excuse.NOT_YET,
             fix=Fix("Protect each $N from the arguments", edits, safe=False),
             related=tuple(Related(use.place, "replaced too") for use in uses[:10] if use is not worst),
         )

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import cache, partial
 
-from engram_lint.model import Defect, Related, RuleId, Scope, Setup, Skill
+from engram_lint.model import Defect, Excuse, Related, RuleId, Scope, Setup, Skill
 from engram_lint.repository import is_within
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
@@ -26,14 +26,14 @@ def unknown_preload(setup: Setup) -> Iterator[Defect]:
                 continue
             if defect := _failure_of(name, entry, skills):
                 is_doubtful = name not in skills and not defect.fix and _may_be_installed(setup, subagent.scope, name)
-                yield defect._replace(severity="note") if is_doubtful else defect
+                yield defect._replace(severity=Excuse.MAY_BE_ELSEWHERE) if is_doubtful else defect
 
 
 def _is_misplaced(setup: Setup, name: str) -> bool:
     """Whether the skill is there, and has a finding that says why it is not found."""
     for defect in setup.defects.get(RuleId.FILE_NOT_READ, ()):
         path = defect.place.source.path
-        if defect.severity != "note" and path.lower().endswith((f"/skills/{name}.md", f"/{name}/skill.md")):
+        if not defect.is_excused and path.lower().endswith((f"/skills/{name}.md", f"/{name}/skill.md")):
             return True
     return False
 

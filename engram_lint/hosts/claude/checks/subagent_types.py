@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engram_lint.analysis.prompts import Prompt, prompts_of
-from engram_lint.model import Defect, Related, Setup, Standing, Subagent
+from engram_lint.model import Defect, Excuse, Related, Setup, Standing, Subagent
 from engram_lint.repository import Span
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Edit, Fix, Place
@@ -82,4 +82,6 @@ def _defect(name: str, places: list[Place], meant: Subagent | None) -> Defect:
     if ":" in name:
         return defect._replace(advice="Add it to that plugin, or name another")
     # A name without a plugin's prefix may be that of a subagent in the user's own folder.
-    return defect._replace(advice="Define it, or list it in known-agents if it is your own", severity="note")
+    return defect._replace(
+        advice="Define it, or list it in known-agents if it is your own", severity=Excuse.MAY_BE_ELSEWHERE
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engram_lint.analysis.cuts import NEARLY_FULL, Cut, cuts_in, first_lost, headings_lost
-from engram_lint.model import Defect, InstructionChain, Related, Setup
+from engram_lint.model import Defect, Excuse, InstructionChain, Related, Setup
 from engram_lint.repository import Source
 from engram_lint.syntax.document import first_line
 from engram_lint.text.wording import counted, listed, quote
@@ -42,7 +42,7 @@ def _cut(setup: Setup, cut: Cut) -> Defect:
         defect = defect._replace(fault=f"{fault}, because of CRLF line ends")
     loses_only_blanks = len(source.data) == source.size and not source.data[link.kept :].strip()
     if loses_only_blanks and not cut.dropped:
-        return defect._replace(severity="note")
+        return defect._replace(severity=Excuse.LITTLE_LOST)
     return defect
 
 
@@ -65,7 +65,7 @@ def _nearly_full(link: InstructionChain) -> Defect:
         f"{_files_that(link, 'takes', 'take')} {share}% of the limit of {_size(link.limit)}",
         f"will stop reading after {counted(link.limit - link.total, 'more byte')}",
         "Move detail into files that it points to",
-        "note",
+        Excuse.NOT_YET,
         related=_related(link),
         amount=link.total,
         subject="nearly full",

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from engram_lint.hosts.codex import rule_calls
-from engram_lint.hosts.codex.config import FATAL
 from engram_lint.hosts.codex.modes import BUILT_IN_PROFILES
 from engram_lint.model import Setup
 from engram_lint.model.decisions import Answer, Decision
@@ -82,7 +81,7 @@ class Session:
 def start(setup: Setup, folder: str) -> Session:
     layers = [each.root for each in setup.settings if each.scope.reaches(folder)]
     rules_files = [each.source for each in setup.policy_files if each.scope.reaches(folder)]
-    fatal = [defect.place for defect in setup.unloaded if defect.effect == FATAL and _applies(defect.place, folder)]
+    fatal = [defect.place for defect in setup.fatal_faults() if _applies(defect.place, folder)]
     return Session(folder, layers, rules_files, next(iter(fatal), None))
 
 

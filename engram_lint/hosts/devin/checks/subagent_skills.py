@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engram_lint.analysis.calls import CallFinder
 from engram_lint.analysis.restrictions import unenforced_claim
-from engram_lint.model import Defect, Related, Setup
+from engram_lint.model import Defect, Excuse, Related, Setup
 
 
 def nested_subagent(setup: Setup) -> Iterator[Defect]:
@@ -23,7 +23,7 @@ def nested_subagent(setup: Setup) -> Iterator[Defect]:
                     f"runs it inline under {caller.subagent}"
                     + (f", not {target.subagent}" if has_own_subagent else ""),
                     "Run this skill inline, so that it can orchestrate",
-                    None if has_own_subagent else "note",
+                    None if has_own_subagent else Excuse.LITTLE_LOST,
                     related=(Related(target.delegation.key_place, "not applied"),),
                 )
 

@@ -7,7 +7,7 @@ from engram_lint.hosts.gemini import policy_rules
 from engram_lint.hosts.gemini.decisions.session import Session
 from engram_lint.hosts.gemini.facts import EDITING_TOOLS, SHELL
 from engram_lint.hosts.gemini.policy_rules import PolicyRule
-from engram_lint.model import Defect, McpServer, Related, Scope, Setup
+from engram_lint.model import Defect, Excuse, McpServer, Related, Scope, Setup
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Node, Place
 from engram_lint.text import lazy
@@ -90,7 +90,7 @@ def _approved_by_core(setup: Setup, scope: Scope, core: Node) -> Iterator[Defect
         if tool == SHELL:
             yield Defect(rule.node.place, fault, "runs nearly every command without asking", advice, "warning")
         else:
-            yield Defect(rule.node.place, fault, "edits files without asking", advice, "note")
+            yield Defect(rule.node.place, fault, "edits files without asking", advice, Excuse.MAY_BE_MEANT)
 
 
 def _other_commands_denied(setup: Setup, scope: Scope, allowed: Node) -> Iterator[Defect]:

@@ -3,7 +3,7 @@
 import json
 import re
 
-from engram_lint.hosts.gemini.facts import EDITING_TOOLS, FATAL, READING_TOOLS
+from engram_lint.hosts.gemini.facts import EDITING_TOOLS, READING_TOOLS
 from engram_lint.hosts.gemini.policy_rules import PolicyRule
 from engram_lint.hosts.gemini.values import approval_mode
 from engram_lint.loading.deciding import by_rule
@@ -51,11 +51,7 @@ class Session:
 
     def fatal_fault(self) -> Defect | None:
         paths = {f"{self.folder}/.gemini/settings.json", *(file.root.source.path for file in self.files)}
-        for defects in self.setup.defects.values():
-            for defect in defects:
-                if defect.effect == FATAL and defect.place.source.path in paths:
-                    return defect
-        return None
+        return next((fault for fault in self.setup.fatal_faults() if fault.place.source.path in paths), None)
 
     def _rules_for(self, tool: str) -> list[PolicyRule]:
         rules = [rule for rule in self.rules if tool in rule.tools and rule.subagent in (None, self.subagent)]

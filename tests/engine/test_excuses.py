@@ -1,0 +1,60 @@
+"""Each excuse, with a case on either side of it."""
+
+import pytest
+
+from ..trees import lint
+
+SKILL = "---\nname: {0}\ndescription: Does it.\n---\n" + "".join(f"Step {number} of {{0}}.\n" for number in range(12))
+COPILOT = {".github/copilot-instructions.md": "Use tabs.\n"}
+GUIDE = ".github/instructions/testing.md"
+CODEX = {".codex/config.toml": "", "AGENTS.md": "Use tabs.\n"}
+
+
+def said(root):
+    findings = [finding for finding in lint(root, notes=True) if finding.rule != "agent-skills-spec"]
+    return [finding.message.partition("(only a note: ")[2].rstrip(")") or finding.severity for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (CODEX | {".codex/AGENTS.md": "Use  tabs.\r\n"}, ["a copy of it loads"]),
+        (CODEX | {".codex/AGENTS.md": "Use pnpm.\n"}, ["warning"]),
+        (
+            {".claude/skills/a/SKILL.md": SKILL.format("a"), ".claude/skill/a/SKILL.md": SKILL.format("a") + "More.\n"},
+            ["a copy of it loads"],
+        ),
+        ({".claude/skills/a/SKILL.md": SKILL.format("a"), ".claude/skill/a/SKILL.md": SKILL.format("b")}, ["warning"]),
+        (
+            {".github/copilot-instructions.md": "See instructions/testing.md.\n", GUIDE: "Test it.\n"},
+            ["another file points the agent to it"],
+        ),
+        (COPILOT | {GUIDE: "Test it.\n"}, ["warning"]),
+        (
+            {".github/copilot-instructions.md": "See testing.md.\n", GUIDE: "---\napplyTo: '**'\n---\nTest it.\n"},
+            ["warning"],
+        ),
+        (
+            {
+                "CLAUDE.md": "Skills are in .claude/skills.\n",
+                ".claude/skills/a/SKILL.md": SKILL.format("a"),
+                ".claude/skills/b.md": SKILL.format("b"),
+            },
+            ["warning"],
+        ),
+        ({".claude/skills/archive/a/SKILL.md": SKILL.format("a")}, []),
+        ({".claude/skills/ops/backup/SKILL.md": SKILL.format("backup")}, ["warning"]),
+        ({".claude/agents/archive/a.md": "\n" + SKILL.format("a")}, ["the file looks set aside"]),
+        ({".claude/agents/team/a.md": "\n" + SKILL.format("a")}, ["error"]),
+    ],
+)
+def test_a_loss_is_excused_only_for_a_reason_that_the_note_gives(repo, files, expected):
+    assert said(repo(files)) == expected
+
+
+def test_the_summary_names_the_folders_that_were_skipped(repo, cli):
+    root = repo({"services/vendor/.claude/settings.json": "{,}", "src/vendor/a.js": ""})
+    code, _, err = cli(root)
+    assert (code, "Skipped as samples or vendored code: services/vendor (" in err) == (0, True)
+    code, _, err = cli(root, "services/vendor")
+    assert (code, "Skipped" in err) == (1, False)
