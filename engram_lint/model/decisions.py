@@ -11,6 +11,8 @@ class Action(StrEnum):
     RUN = "run"
     READ = "read"
     WRITE = "write"
+    FETCH = "fetch"
+    CALL = "call"
 
 
 class Answer(StrEnum):
@@ -25,7 +27,7 @@ class Question(NamedTuple):
     """It is about a trusted project, and an agent that was started in `folder`."""
 
     action: Action
-    # A command line, or an absolute path.
+    # A command line, an absolute path, a URL, or an MCP tool as "server/tool".
     target: str
     folder: str
     # The skill or subagent that acts. None for the main agent.
@@ -43,6 +45,18 @@ class Decision(NamedTuple):
     lacks_approval: bool = False
     # Whether it stands whatever a hook makes of the call, as where the tool is missing.
     is_final: bool = False
+
+
+class Sandbox(NamedTuple):
+    """Whether a command runs in the host's sandbox."""
+
+    # None where that is not known, or is each user's own choice.
+    is_on: bool | None
+    reason: str
+    decided_by: Place | None = None
+    # Whether the command is then certain to reach no network, and no file that the file tools may not.
+    blocks_network: bool = False
+    confines_files: bool = False
 
 
 class Demand(NamedTuple):
