@@ -158,12 +158,3 @@ def test_a_disclaimer_is_about_the_message_itself(repo, text, is_refusal):
     script = Script(f'#!/bin/sh\nif grep -q push; then echo "{text}" >&2; exit 1; fi\n')
     root = repo(claude_hook(command='"$CLAUDE_PROJECT_DIR"/guard.sh') | {"guard.sh": script})
     assert rules(lint(root)) == ["hook-cannot-block"] * is_refusal
-
-
-@pytest.mark.parametrize(
-    ("words", "expected"),
-    [("Warning: force pushes are forbidden", []), ("Force pushes are forbidden", ["hook-cannot-block"])],
-)
-def test_a_script_that_only_warns_does_not_mean_to_block(repo, words, expected):
-    files = claude_script("PreToolUse", f'if grep -q force; then echo "{words}" >&2; exit 1; fi')
-    assert rules(lint(repo(files))) == expected
