@@ -1,16 +1,28 @@
-"""Compares what a skill claims about its tools with the tools that it really has."""
+"""Compares what a skill claims about its tools with the tools that it really has.
+
+Structure leads and wording confirms: where the skill lies, what its list grants and what it is told to write all
+count before any claim does.
+"""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from engram_lint.analysis.access import access, read_only_setting
 from engram_lint.analysis.claims import Claim, claims_of
+from engram_lint.analysis.claims.words import SERVICE, compiled
+from engram_lint.analysis.own_writes import orders_writes
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Setup, Skill
 from engram_lint.syntax.document import Node
+from engram_lint.text import lazy
 
 _CAPABILITY_BY_ROLE = {"edit": "edit", "write": "edit", "shell": "shell", "fetch": "web", "search": "web"}
+_UNCHANGED = frozenset(["read-only", "edit"])
+# .opencode/skills, but not skills/.curated
+_TOOLS_OWN_FOLDER = lazy.pattern(r"(?:^|/)\.(?!agents/)[^/]+/(?:[^/]+/)?skills?/")
+_ABOUT_FILES = lazy.pattern(r"\b(?:files?|code|codebase|repo\w*|tree|disk|edit\w*|fichiers?|dépôt)\b")
 
 
 class UnenforcedClaim(NamedTuple):
@@ -22,9 +34,16 @@ class UnenforcedClaim(NamedTuple):
 
 
 def can_be_checked(setup: Setup, skill: Skill) -> bool:
-    """Where the subagent that it runs under is in doubt, so are its tools. That has a finding of its own."""
-    if not skill.fields.value or skill.conflict:
+    """No host of ours runs a skill in another tool's folder. One whose subagent is in doubt has its own finding."""
+    if not skill.fields.value:
         return False
+    if skill.scope.level == "loose" and _TOOLS_OWN_FOLDER.search(setup.repository.relative(skill.source.path)):
+        return False
+    if skill.conflict:
+        # It runs inline. If the subagent that it names cannot edit, to settle the conflict is the whole cure.
+        named = setup.subagent_of(replace(skill, subagent=skill.fields.text_at("agent")))
+        would_edit = named is None or any(map(named.has, setup.host.tools.editing))
+        return would_edit and not skill.subagent and skill.fields.get("allowed-tools") is not None
     if not skill.subagent:
         return True
     subagent = setup.subagent_of(skill)
@@ -59,27 +78,44 @@ def _unenforced_claims(setup: Setup, skill: Skill) -> Iterator[UnenforcedClaim]:
     if not sets_tools and not re.search(r"(?i)read-?only|lecture seule", skill.description):
         return
     has_list = skill.fields.get("allowed-tools") is not None
-    granted = _granted(setup, skill)
+    if _granted(setup, skill) >= {"edit", "shell"}:
+        return
     for claim in claims_of(skill.fields, search_body=sets_tools):
         rules_out = claim.rules_out
-        if claim.strength != "ability":
-            # A mere account of what the skill does counts only where the list leaves that very capability out.
-            rules_out -= granted
-        if claim.origin == "body" and "edit" in granted and "read-only" in rules_out:
-            # Deep in the prompt of a skill that lists a writing tool, "read-only" is about the code, not its reports.
-            continue
+        if rules_out & _UNCHANGED and not _leaves_files_alone(setup, skill, claim):
+            rules_out -= _UNCHANGED
         if remaining := remaining_tools(setup, skill, rules_out):
             yield UnenforcedClaim(claim, remaining, sets_tools and (claim.strength == "ability" or has_list))
 
 
+def _leaves_files_alone(setup: Setup, skill: Skill, claim: Claim) -> bool:
+    """Whether a claim to change nothing can be about the files, all of them."""
+    if "edit" in _granted(setup, skill) or orders_writes(skill.fields):
+        return False
+    return not _is_client_of_a_service(skill) or bool(_ABOUT_FILES.search(claim.sentence))
+
+
+def _is_client_of_a_service(skill: Skill) -> bool:
+    """Whether it can reach out of the repository, and either names a service or lists nothing that reads files."""
+    names = _listed(skill)
+    roles = set(map(role_of, names))
+    if names and roles.isdisjoint({"shell", "fetch"}) and not any(name.startswith("mcp_") for name in names):
+        return False
+    if compiled(rf"\b{SERVICE}\b").search(skill.description.lower()):
+        return True
+    return bool(names) and roles.isdisjoint({"read", "grep", "glob"})
+
+
+def _listed(skill: Skill) -> list[str]:
+    """The tools that the skill approves, wholly or in part."""
+    lists = filter(None, (skill.fields.get("allowed-tools"), skill.fields.get("permissions", "allow")))
+    items = (item.text for tool_list in lists for item in tool_list.strings())
+    return [name for item in items for name in re.findall(r"(\w++)(?:\s?\([^)]*+\))?", item)]
+
+
 def _granted(setup: Setup, skill: Skill) -> frozenset[str]:
     """The capabilities that the author has listed on purpose."""
-    names: list[str] = []
-    for tool_list in (skill.fields.get("allowed-tools"), skill.fields.get("permissions", "allow")):
-        if tool_list is None:
-            continue
-        for item in tool_list.strings():
-            names += re.findall(r"(\w++)(?:\s?\([^)]*+\))?", item.text)
+    names = _listed(skill)
     subagent = setup.subagent_of(skill)
     if subagent and (subagent.tools is not None or subagent.removed):
         names += filter(subagent.has, setup.host.tools.shell)
@@ -87,16 +123,16 @@ def _granted(setup: Setup, skill: Skill) -> frozenset[str]:
 
 
 def remaining_tools(setup: Setup, skill: Skill, rules_out: frozenset[str]) -> list[str]:
-    """The tools that a claim rules out and that the skill still has."""
-    granted = _granted(setup, skill)
+    """The tools that a claim rules out and that the skill still has, but for those that it is meant to have."""
     capabilities = set(rules_out)
-    if "only-listed" in rules_out:
-        capabilities |= {"edit", "shell"} - granted
-    if "read-only" in rules_out:
+    if rules_out & {"only-listed", "read-only"}:
         capabilities.add("edit")
-        # A read-only skill that lists the shell means to run commands that only read.
-        if "shell" not in granted and not read_only_setting(setup, skill):
-            capabilities.add("shell")
+    if "only-listed" in rules_out or ("read-only" in rules_out and not read_only_setting(setup, skill)):
+        capabilities.add("shell")
+    # A read-only skill that lists the shell means to run commands that only read.
+    capabilities -= _granted(setup, skill)
+    if "edit" in capabilities and orders_writes(skill.fields):
+        capabilities.discard("edit")
     tools = setup.host.tools
     claimed: list[str] = []
     for capability, names in (("edit", tools.editing), ("shell", tools.shell), ("web", tools.web)):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from engram_lint.analysis.claims import Claim, claims_of
+from engram_lint.analysis.own_writes import orders_writes
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import RuleId, Scope, Setup, Standing, Subagent
 from engram_lint.model.facts import Moment
@@ -11,24 +12,13 @@ from engram_lint.syntax.document import Node
 from engram_lint.text import lazy
 
 _READ_ONLY_WORDS = (b"read-only", b"readonly", b"lecture seule")
-_DESCRIPTION_WORDS = lazy.pattern(r"(?i)read.?only|modif|edit|writ|chang|lecture")
-# "Write your findings to reports/audit.md", "save the report", "the only file that you write".
-_OWN_REPORT = lazy.pattern(
-    r"(?i)(?<!not )(?<!never )(?<!n't )\b(?:writes?|saves?|persists?|appends?|creates?)\b[^.\n]{0,80}?"
-    r"(?:\b(?:reports?|findings|results?|output|plan|summary|review|notes|memory|artifacts?)\b[^.\n]{0,40}"
-    r"\b(?:to|in|into|under|at|file)\b|\.(?:md|json)\b)|\bonly (?:files?|writes?)\b|\bwrite (?:tool )?only\b"
-)
-
-# "Do not write anything except the report".
-_EXCEPTION = lazy.pattern(r"(?i)\b(?:write|edit|modify)\b[^.\n]{0,60}\b(?:except|other than)\b[^.\n]{0,40}\breport\b")
+_DESCRIPTION_WORDS = lazy.pattern(r"(?i)only|modif|edit|writ|chang|lecture")
 
 
 class BrokenClaim(NamedTuple):
     claim: Claim
     # The tools that edit files, and that the subagent still has.
     remaining: list[str]
-    # Whether the author evidently takes the subagent to be unable to edit.
-    is_evident: bool
 
 
 def broken_claims(setup: Setup) -> dict[Subagent, BrokenClaim]:
@@ -62,30 +52,25 @@ def _broken_claim(setup: Setup, subagent: Subagent) -> BrokenClaim | None:
     remaining = [tool for tool in editing if not _is_denied(setup, scope, tool)]
     if not remaining:
         return None
+    # An author who leaves a tool for new files and none for editing, or says where the report goes, knows of it.
     was_chosen = is_listed or bool(subagent.removed)
-    writes_own_report = (was_chosen and _is_for_a_report(remaining, fields.source)) or _EXCEPTION.search(
-        fields.source.text
-    )
-    return BrokenClaim(claim, remaining, claim.strength == "ability" and not writes_own_report)
+    if (was_chosen and all(role_of(tool) == "write" for tool in remaining)) or orders_writes(fields):
+        return None
+    return BrokenClaim(claim, remaining)
 
 
 def _read_only_claim(fields: Node, *, in_body_too: bool) -> Claim | None:
     search_body = in_body_too and _has_read_only_words(fields.source)
     if not search_body and not _DESCRIPTION_WORDS.search(fields.text_at("description")):
         return None
-    claims = [claim for claim in claims_of(fields, search_body=search_body) if claim.rules_out & {"read-only", "edit"}]
-    strong = [claim for claim in claims if claim.strength == "ability"]
-    return next(iter(strong or claims), None)
+    # An account of its habits, such as "never modifies code", does not show that the author counts on a restriction.
+    claims = (claim for claim in claims_of(fields, search_body=search_body) if claim.strength == "ability")
+    return next((claim for claim in claims if claim.rules_out & {"read-only", "edit"}), None)
 
 
 def _has_read_only_words(source: Source) -> bool:
     lowered = source.data.lower()
     return any(word in lowered for word in _READ_ONLY_WORDS)
-
-
-def _is_for_a_report(tools: list[str], source: Source) -> bool:
-    """An author who leaves a tool for new files and none for editing, or says where the report goes, knows of it."""
-    return all(role_of(tool) == "write" for tool in tools) or bool(_OWN_REPORT.search(source.text))
 
 
 def _is_denied(setup: Setup, scope: Scope, tool: str) -> bool:

@@ -31,10 +31,14 @@ def not_a_restriction(setup: Setup) -> Iterator[Defect]:
     """A skill is presented as restricted, but nothing takes the other tools away.
 
     On a skill, allowed-tools only skips permission prompts in Devin and Claude Code, and Codex ignores it. Every other
-    tool stays available. The rule fires on an empty list, or on a claim about the skill's own tools in its description,
-    its prompt or a YAML comment, in English or French, that no deny rule, subagent or project setting enforces. A list
-    with no such claim is correct use. An order to the model ("do not edit files") is no claim. On a skill that makes no
-    attempt to set its tools, "read-only" in the description is a note.
+    tool stays available. The rule fires on an empty list, or on a claim that no deny rule, subagent or project setting
+    enforces, such as "read-only" or "this skill never edits files" in the description, the prompt or a YAML comment.
+
+    A tool that the list grants is never reported, and the fix never denies it. A skill that lists Edit or Write, says
+    what it writes or takes an option such as --fix is not read-only, whatever it calls itself. The claim must be about
+    the whole skill: not one mode or step, nor a service that it queries. An order in the prompt ("do not edit files")
+    is no claim, and a list with no claim is correct use. Skills in another tool's folder are left alone. On a skill
+    that makes no attempt to set its tools, "read-only" in the description is a note.
 
     On Devin, add permissions.deny and keep allowed-tools: a published run found that the two block only together.
     """
@@ -111,8 +115,9 @@ def subagent_not_read_only(setup: Setup) -> Iterator[Defect]:
 
     A subagent without a list of tools has them all. In Claude Code the memory field adds Write and Edit to any list.
     A subagent that has only a shell left is not reported, nor one whose edits a hook, its permission mode or a deny
-    rule stops. These are notes: a writing tool that is there for the subagent's own report; a mere account of its
-    habits, such as "never modifies code"; and a claim in Codex, where no field of a subagent takes editing away.
+    rule stops, nor one that says what it writes or was given Write alone, for its report. A mere account of its
+    habits, such as "never modifies code", is no claim. In Codex, where no field of a subagent takes editing away, the
+    finding is a note.
     """
     for subagent, broken in broken_claims(setup).items():
         yield _subagent_defect(setup, subagent, broken)
@@ -134,7 +139,7 @@ def _subagent_defect(setup: Setup, subagent: Subagent, broken: BrokenClaim) -> D
     if is_listed:
         advice += ", or reword the claim"
     cause = subagent.edit_grant or restriction
-    is_minor = not broken.is_evident or facts.read_only_advice is None
+    is_minor = facts.read_only_advice is None
     return Defect(
         broken.claim.place,
         f"{_quoted(broken.claim)}, but {reason}",

@@ -2,7 +2,8 @@
 
 import pytest
 
-from engram_lint.analysis.claims import phrases, phrases_in
+from engram_lint.analysis import claims
+from engram_lint.analysis.claims import phrases
 from tests.builders import Json, skill, subagent
 from tests.builders.claude import settings
 from tests.builders.codex import codex_config
@@ -33,6 +34,10 @@ Explique le module sans rien modifier.
 Non-mutating review of the Terraform modules.
 Explains a stack trace. Limited to file reading and search tools.
 Checks the changelog. Guaranteed not to modify the working tree.
+Report-only. This skill never edits guide files or page files.
+Compares the two schemas. Reports only; does not fix.
+Audits the infrastructure without modifications.
+Search, compare and trace — never modify.
 Relit la documentation sans pouvoir toucher aux fichiers.
 """
 BODIES = """
@@ -49,6 +54,15 @@ You don’t have access to `exec` or `edit`, so describe the fix in words.
 You are not allowed to modify the codebase.
 - The agent is unable to write files while this skill runs.
 This skill never modifies files.
+This skill never edits guide files or page files.
+No fixes — diagnosis only.
+No files are modified.
+This skill only reports.
+This agent performs read-only analysis.
+# Licence audit (read-only)
+このスキルは**読み取り専用**。
+此技能是只读的。
+이 스킬은 읽기 전용입니다.
 This skill reads the logs and cannot run shell commands.
 There is no shell access in this skill.
 Editing and shell tools have been disabled for this skill.
@@ -104,6 +118,9 @@ Find users who cannot edit files.
 Debug containers with no shell access.
 Add a read-only mode to the editor.
 Vérifie que les volumes Docker sont montés en lecture seule.
+Tidies the configuration. Default is review-only.
+Read-only on the entries.
+Runs the checks and a read-only review.
 Rendre les champs en lecture seule.
 """
 OTHER_BODIES = """
@@ -132,6 +149,14 @@ Start one read-only `subagent_explore` worker. It cannot edit files.
 Only use grep and glob to find candidates.
 The server hides some tools, so other tools are unavailable there.
 Flag any prompt that says "this skill is read-only".
+That is a hosted service the agent cannot edit.
+The source session is read-only.
+## Read-only inspection
+**Read-only mode:** list the findings and stop.
+With `--check`, this skill is read-only.
+This skill is read-only during phase 4.
+Report only the problems that you can prove.
+このスキルは読み取り専用ではない。
 Un utilisateur invité ne peut pas modifier les fichiers partagés.
 Réponds uniquement en français. Lis seulement les fichiers du dossier `docs/`.
 Ce champ est en lecture seule : ajoutez l'attribut `disabled`.
@@ -168,9 +193,83 @@ def test_similar_words_about_something_else_are_not(tmp_path, fields, body):
 
 
 @pytest.mark.parametrize("form", phrases.FORMS, ids=lambda form: form.example)
-def test_each_form_finds_its_own_example(form):
-    origin = "body" if form.in_body else "description"
-    assert form in [phrase.form for phrase in phrases_in(form.example, origin)]
+def test_each_form_finds_its_own_example(tmp_path, monkeypatch, form):
+    monkeypatch.setattr(phrases, "FORMS", (form,))
+    monkeypatch.setattr(claims, "_cues_by_literal", claims._cues_by_literal.__wrapped__)
+    assert rules(lint(write(tmp_path, skill(".devin", f'description: "{form.example}"\n{LIST}')))) == [RULE]
+
+
+CLAIM = "This skill is read-only."
+READING = "allowed-tools: Read, Grep"
+WITH_SHELL = "allowed-tools: Read, Bash"
+
+# What makes the difference, then a skill that is reported and one that is not, each as its fields and its prompt.
+STRUCTURES = {
+    "an editing tool": ((READING, CLAIM), (f"{READING}, Edit", CLAIM)),
+    "a tool that writes in one folder": ((READING, CLAIM), (f"{READING}, Edit(reports/**)", CLAIM)),
+    "a shell for some commands": (
+        (READING, "You cannot run commands."),
+        (f"{READING}, Bash(git log *)", "You cannot run commands."),
+    ),
+    "an order to write": (
+        (READING, f"{CLAIM}\n\nNever save the report to `audit.md`."),
+        (READING, f"{CLAIM}\n\n1. Save the report to `audit.md`."),
+    ),
+    "an order that is no sample": (
+        (READING, f"{CLAIM}\n\n```\nUpdate CHANGELOG.md\n```"),
+        (READING, f"{CLAIM}\n\nUpdate CHANGELOG.md"),
+    ),
+    "edits left to others": (
+        (READING, f"{CLAIM} Delegate the search."),
+        (READING, f"{CLAIM} Delegate all code changes."),
+    ),
+    "an option that writes": (
+        (f"{READING}\nargument-hint: '[--all]'", CLAIM),
+        (f"{READING}\nargument-hint: '[--fix]'", CLAIM),
+    ),
+    "a service that it can reach": (
+        (f"description: Reads Slack.\n{READING}", CLAIM),
+        (f"description: Reads Slack.\n{WITH_SHELL}", CLAIM),
+    ),
+    "no word of files in a service's client": (
+        (f"description: Reads Slack.\n{WITH_SHELL}", "This skill never edits files."),
+        (f"description: Reads Slack.\n{WITH_SHELL}", "This skill never writes."),
+    ),
+    "no tool that reads files": ((WITH_SHELL, CLAIM), ("allowed-tools: Bash", CLAIM)),
+    "a mode": ((READING, f"## Step 5\n\n{CLAIM}"), (READING, f"## Audit mode\n\n### Notes\n\n{CLAIM}")),
+    "a step": (
+        (READING, "## Step 1\n\n## Role\n\nYou cannot edit files."),
+        (READING, "## Step 1\n\nYou cannot edit files."),
+    ),
+    "a section on something else": ((READING, "## Rules\n\n- Read-only."), (READING, "## Images\n\n- Read-only.")),
+}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(("reported", "silent"), STRUCTURES.values(), ids=STRUCTURES)
+def test_structure_decides_before_wording(tmp_path, reported, silent, newline):
+    def found(folder, fields, body):
+        files = {path: text.replace("\n", newline) for path, text in skill(".claude", fields, body).items()}
+        return rules(lint(write(tmp_path / folder, files)))
+
+    assert (found("a", *reported), found("b", *silent)) == ([RULE], [])
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("pack", [RULE]), (".opencode", []), ("app/.kimi-code", [])])
+def test_a_published_skill_is_checked_but_not_another_tools(repo, folder, expected):
+    assert rules(lint(repo(skill(folder, f"name: audit\n{READING}", CLAIM)))) == expected
+
+
+@pytest.mark.parametrize(("agent", "is_reported"), [("general-purpose", True), ("Explore", False)])
+def test_a_skill_that_fails_to_fork_is_reported_unless_forking_would_cure_it(repo, agent, is_reported):
+    assert (RULE in rules(lint(repo(skill(".claude", f"{READING}\nagent: {agent}", CLAIM))))) is is_reported
+
+
+def test_the_fix_leaves_the_tools_that_the_list_grants(repo, cli):
+    root = repo(skill(".claude", f"{READING}, Write", "You cannot edit files or run commands."))
+    cli(root, "--fix", "--unsafe-fixes")
+    denied = (root / ".claude/skills/audit/SKILL.md").read_text().partition("disallowed-tools")[2]
+    assert ("Bash" in denied, "Write" in denied, "Edit" in denied) == (True, False, False)
 
 
 def test_the_message_quotes_the_claim_and_names_what_remains(repo):

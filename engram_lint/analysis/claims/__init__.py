@@ -1,27 +1,27 @@
-"""Finds what a skill or subagent claims about its own tools, in English or French.
+"""Finds what a skill or subagent claims about its own tools, mostly in English or French.
 
 The words "read-only" or "only" prove nothing: they are as often said of a database, a phase or another agent. So a
 sentence is read in two steps. phrases.py knows the ways to say that something lacks a tool; subjects.py decides
-whether it is said of the skill, with no condition or exception.
+whether it is said of the whole skill, with no condition or exception.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from engram_lint.analysis.claims import phrases, subjects
 from engram_lint.analysis.claims.words import compiled
-from engram_lint.repository import Span
+from engram_lint.repository import Source, Span
 from engram_lint.syntax import comments, markdown
 from engram_lint.syntax.document import Node, Place
 from engram_lint.syntax.frontmatter import Frontmatter
 
 Origin = Literal["description", "body", "comment"]
 
-_SENTENCE_END = r"[.!?](?=[\s*_\"')]|$)|\n\s*\n|\n(?=\s*(?:[-+>#|]|\d+[.)]))|\n(?= {0,4}[A-ZÀ-Ý])|\|"
+_SENTENCE_END = r"。|[.!?](?=[\s*_\"')]|$)|\n\s*\n|\n(?=\s*(?:[-+>#|]|\d+[.)]))|\n(?= {0,4}[A-ZÀ-Ý])|\|"
 _REACH = 300
 _MOST_SENTENCES = 100
 
@@ -32,24 +32,12 @@ class Claim(NamedTuple):
     # "read-only", "only-listed", or the capabilities that it rules out: "edit", "shell", "web".
     rules_out: frozenset[str]
     strength: phrases.Strength
-
-
-class Phrase(NamedTuple):
-    """A claim in some text, before it has a place in a file."""
-
-    span: Span
-    form: phrases.Form
-    rules_out: frozenset[str]
+    sentence: str
 
 
 class _Cue(NamedTuple):
     pattern: str
     forms: list[phrases.Form]
-
-
-class _Suspect(NamedTuple):
-    form: phrases.Form
-    sentence: Span
 
 
 def claims_of(fields: Node, *, search_body: bool) -> tuple[Claim, ...]:
@@ -61,8 +49,8 @@ def claims_of(fields: Node, *, search_body: bool) -> tuple[Claim, ...]:
 def _all_claims(fields: Node, search_body: bool) -> Iterator[Claim]:
     source, document = fields.source, fields.document
     description = fields.get("description")
-    # Finding the description's place costs a parse, so read it once without.
-    if description and any(phrases_in(description.text, "description")):
+    # Finding the description's place costs a parse, so look for a cue first.
+    if description and _suspects(description.text, "description"):
         yield from _placed(description.value_place, "description")
     if not search_body or not isinstance(document, Frontmatter):
         return
@@ -71,48 +59,43 @@ def _all_claims(fields: Node, search_body: bool) -> Iterator[Claim]:
             yield from _comment_claims(fields, comment)
     body_start = document.body_start
     body = Span(body_start, min(len(source.text), body_start + markdown.MAX_CHARACTERS))
-    for claim in _placed(Place(source, body), "body"):
+    for claim in _placed(Place(source, body), "body", partial(_sections_at, source, body_start)):
         span = claim.place.span
         if markdown.is_prose(source, span.start, body_start) or markdown.is_prose(source, span.end - 1, body_start):
             yield claim
 
 
-def _placed(region: Place, origin: Origin) -> Iterator[Claim]:
-    offset = region.span.start
-    for phrase in phrases_in(region.text, origin):
-        place = Place(region.source, Span(offset + phrase.span.start, offset + phrase.span.end))
-        yield Claim(place, origin, phrase.rules_out, phrase.form.strength)
+def _sections_at(source: Source, body_start: int, offset: int) -> list[str]:
+    titles: dict[int, str] = {}
+    for index, heading in enumerate(markdown.headings(source, body_start)):
+        if heading.offset <= offset and (index or heading.level > 1):
+            titles = {level: title for level, title in titles.items() if level < heading.level}
+            titles[heading.level] = heading.title.lower()
+    return list(titles.values())
 
 
-def phrases_in(text: str, origin: Origin) -> Iterator[Phrase]:
+def _placed(region: Place, origin: Origin, sections_at: Callable[[int], list[str]] | None = None) -> Iterator[Claim]:
+    text = region.text
     # Each replacement keeps the length, so that offsets hold. Lowering İ would not.
     for mark, plain in (("*", " "), ("`", " "), ("\u00a0", " "), ("’", "'"), ("İ", "I")):
         text = text.replace(mark, plain)
-    for suspect in _suspects(text, origin):
-        if phrase := _phrase_of(suspect, text, origin):
-            yield phrase
+    for form, (start, end) in _suspects(text, origin):
+        sentence = re.sub(r"[\r\n]|\b_+|_+\b", lambda mark: " " * len(mark[0]), text[start:end].lower())
+        if not compiled(form.needs).search(sentence):
+            continue
+        offset, earlier = region.span.start + start, text[max(start - 200, 0) : start].lower()
+        for match in compiled(form.pattern).finditer(sentence):
+            first, last = match.span("claim" if match.groupdict().get("claim") else 0)
+            sections = sections_at(offset + first) if sections_at else None
+            context = subjects.Context(sentence[:first], sentence[first:last], sentence[last:], earlier, sections)
+            rules_out = phrases.ruled_out_by(form, match[0], context.after)
+            if rules_out and subjects.is_said_of_skill(context, needs_subject=form.needs_subject):
+                place = Place(region.source, Span(offset + first, offset + last))
+                yield Claim(place, origin, rules_out, form.strength, sentence)
+                break
 
 
-def _phrase_of(suspect: _Suspect, text: str, origin: Origin) -> Phrase | None:
-    """The first match of the form in the sentence that is said of the skill."""
-    form, (start, end) = suspect.form, suspect.sentence
-    sentence = re.sub(r"[\r\n]|\b_+|_+\b", lambda mark: " " * len(mark[0]), text[start:end].lower())
-    if not compiled(form.needs).search(sentence):
-        return None
-    earlier = text[max(start - 200, 0) : start].lower()
-    for match in compiled(form.pattern).finditer(sentence):
-        first, last = match.span("claim" if "claim" in match.re.groupindex else 0)
-        context = subjects.Context(sentence[:first], sentence[last:], earlier)
-        if form.rules_out:
-            rules_out = frozenset([form.rules_out])
-        else:
-            rules_out = phrases.capabilities_in(match[0], context.after)
-        if rules_out and subjects.is_said_of_skill(context, form.subject, in_body=origin == "body"):
-            return Phrase(Span(start + first, start + last), form, rules_out)
-    return None
-
-
-def _suspects(text: str, origin: Origin) -> list[_Suspect]:
+def _suspects(text: str, origin: Origin) -> list[tuple[phrases.Form, Span]]:
     """Each form with each sentence that holds one of its cues, in the order of the text."""
     lowered = text.lower()
     # Each word once, which is much less to search through for a hundred literals.
@@ -124,8 +107,8 @@ def _suspects(text: str, origin: Origin) -> list[_Suspect]:
         for cue in cues:
             for match in islice(_cue_pattern(cue.pattern).finditer(lowered), _MOST_SENTENCES):
                 sentence = _sentence_around(text, match.start())
-                found += [_Suspect(form, sentence) for form in cue.forms]
-    return sorted(dict.fromkeys(found), key=lambda suspect: suspect.sentence)
+                found += [(form, sentence) for form in cue.forms]
+    return sorted(dict.fromkeys(found), key=lambda suspect: suspect[1])
 
 
 @cache
@@ -166,5 +149,5 @@ def _comment_claims(fields: Node, comment: Place) -> Iterator[Claim]:
         specific = list(_placed(comment, "comment"))
         words = Span(comment.span.end - len(comment.text.lstrip("# ")), comment.span.end)
         if not specific and compiled(phrases.LIST_COMMENT).search(comment.text.lower()):
-            specific = [Claim(comment._replace(span=words), "comment", frozenset(["only-listed"]), "ability")]
+            specific = [Claim(comment._replace(span=words), "comment", frozenset(["only-listed"]), "ability", "")]
         yield from (claim._replace(strength="ability") for claim in specific)

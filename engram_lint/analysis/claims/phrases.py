@@ -9,15 +9,14 @@ A form is a regular expression over one lower-case sentence, built from the name
 
 from typing import Literal, NamedTuple
 
-from engram_lint.analysis.claims.subjects import Subject
 from engram_lint.analysis.claims.words import ACTIVITY, OTHER_THING, THIS_SKILL, any_of, compiled
 
 # "ability": it cannot. "behaviour": it does not. An order, "do not edit files", is no claim and needs no enforcing.
 Strength = Literal["ability", "behaviour"]
 
-_SYNONYMS = r"(?:inspection|view|analysis|search)-only|non-?mutating|lecture (?:seule|uniquement|seulement)"
-# "read-only", "non-mutating", "lecture seule"
-_READ_ONLY = rf"(?P<claim>read-?only|{_SYNONYMS})\b"
+_LOOKS = "inspection view analysis search report review diagnosis audit advisory"
+# "read-only", "report-only", "non-mutating", "lecture seule"
+_READ_ONLY = rf"(?P<claim>\b(?:read-?only|{any_of(_LOOKS)}-only|non-?mutating|lecture (?:seule|uniquement)))\b"
 # Not followed by what else it may describe: "read-only replica"
 _NOT_OF_A_THING = rf"(?!(?: [\w-]+)? {OTHER_THING}\b)"
 _WHOLE = any_of("repo repository codebase code~base code project workspace working~tree file~?system disk sources?")
@@ -43,9 +42,10 @@ _CHANGE = any_of(
     r"touch(?:es|ing|e|er|ez)? creat(?:es?|ing) delet(?:es?|ing) mutat(?:es?|ing) écri(?:re|t|vez) édite[rz]? "
     r"crée[rz]? supprime[rz]? overwrit(?:es?|ing) alt[éè]re[rz]? écrase[rz]?"
 )
+_CHANGES = rf"{_CHANGE}(?:{_OR} ?{_CHANGE})*"
 # "edit or delete any files", "make changes"
 _EDITING = (
-    rf"(?:{_CHANGE}(?:{_OR} ?{_CHANGE})*(?: (?:pas|jamais))?(?: (?:to|à|dans|sur))?(?: {_FILES})?|rien {_CHANGE}"
+    rf"(?:{_CHANGES}(?: (?:pas|jamais))?(?: (?:to|à|dans|sur))?(?: {_FILES})?|rien {_CHANGE}"
     rf"|mak(?:es?|ing) (?:any )?(?:changes|edits|modifications))"
 )
 # "run shell commands", "execute anything"
@@ -128,7 +128,8 @@ class Form(NamedTuple):
     pattern: str
     # "read-only", "only-listed" or a capability. None: whatever capabilities the words name.
     rules_out: str | None
-    subject: Subject = "optional"
+    # False where the words can only be about the skill's tools, unless another owner is named.
+    needs_subject: bool = True
     strength: Strength = "ability"
     # False where only a description or a comment can mean the skill by it.
     in_body: bool = True
@@ -141,12 +142,7 @@ def _cues(starts: str, rest: str = "") -> tuple[str, ...]:
     return tuple(start.replace("~", " ") + rest for start in starts.split())
 
 
-_READ_ONLY_CUES = (
-    "read-?only",
-    *_cues("inspection view analysis search", "-only"),
-    "non-?mutating",
-    "lecture (?:seule|uniquement)",
-)
+_READ_ONLY_CUES = ("read-?only", *_cues(_LOOKS, "-only"), "non-?mutating", "lecture (?:seule|uniquement)")
 # The ends of cues: a tool, an action or a noun must follow within a few words
 _NEAR_TOOL = r"\w*(?:[\s,']++[\w-]++){0,5}?[\s,']++(?:tool|outil|grep|glob\b|bash|exec\b|edit\b|write\b|web_?[sf])"
 _ONLY_CUES = (
@@ -180,38 +176,32 @@ _BARRED_STARTS = (
 FORMS = (
     Form(
         example="This skill is read-only.",
-        cues=(*_READ_ONLY_CUES, r"read only(?! (?!or|and|mode|access|while|here)\w)"),
-        pattern=rf"(?P<claim>read\W?only|{_SYNONYMS})(?: mode| {_MEANS})?{_PLAINLY}",
+        cues=(*_READ_ONLY_CUES, *_cues("read reports? diagnosis analysis", " only"), "only re[ap]"),
+        pattern=rf"(?:{_READ_ONLY}|\b(?:read|reports?|diagnosis|analysis) only|only re(?:ads|ports)(?: {_FILES})?)"
+        rf"(?: mode(?! ?:)| {_MEANS})?{_PLAINLY}",
         rules_out="read-only",
     ),
     Form(
         example="You are a read-only reviewer.",
         cues=_READ_ONLY_CUES,
-        pattern=rf"{_READ_ONLY},? (?:[\w-]+ ){{0,2}}{ACTIVITY}\b",
+        pattern=rf"{_READ_ONLY}{_NOT_OF_A_THING},? (?:[\w-]+ ){{0,2}}{ACTIVITY}\b{_NOT_OF_A_THING}",
         rules_out="read-only",
-        subject="stated",
-    ),
-    Form(
-        example="Use this read-only audit before a release.",
-        cues=_READ_ONLY_CUES,
-        needs="#|this",
-        pattern=rf"(?:^\W*#[\s#]*|\bthis ){_READ_ONLY} (?:\w+ )?{ACTIVITY}\b{_NOT_OF_A_THING}",
-        rules_out="read-only",
-        subject="own",
     ),
     Form(
         example="A safe, read-only look at the licences.",
         cues=_READ_ONLY_CUES,
-        pattern=rf"^\W*(?:an? )?(?:\w+ly |safe,? )?{_READ_ONLY}{_NOT_OF_A_THING}(?! mode \w)",
+        pattern=rf"(?:^\W*(?:an? )?(?:\w+ly |safe,? )?|\ben (?:mode )?){_READ_ONLY}{_NOT_OF_A_THING}"
+        r"(?! (?:mode \w|(?:on|for|over|with|against|by default|first)\b))",
         rules_out="read-only",
         in_body=False,
     ),
     Form(
-        example="Analyse le dépôt en lecture seule.",
-        cues=("lecture seule",),
-        pattern=rf"en (?:mode )?{_READ_ONLY}",
+        example="このスキルは読み取り専用。",
+        cues=("専用", "只读", "전용"),
+        pattern=r"(?:この|本|此|该|이) ?(?:スキル|技能|스킬|skill) ?"
+        r"[は是为은] ?(?:読み取り専用|只读|읽기 전용)(?!では)",
         rules_out="read-only",
-        in_body=False,
+        needs_subject=False,
     ),
     Form(
         example="You can only read and search files.",
@@ -219,18 +209,11 @@ FORMS = (
             *_cues("can may ha(?:s|ve)", " only (?:read|search|inspect|look|view|browse)"),
             "only (?:able|allowed|has|have) (?:to )?(?:read|search|view)",
             "que (?:lire|chercher|consulter)",
+            "read (?:permission|access|right)",
         ),
         pattern=rf"(?:(?:can|may) only|only (?:able|allowed) to|ne (?:peu[tx]|pouvez|fait) que"
-        rf"|only ha(?:s|ve)|ha(?:s|ve) only) {_ONLY_LOOKING}",
+        rf"|only ha(?:s|ve)|ha(?:s|ve) only) {_ONLY_LOOKING}|read {_MEANS} only{_PLAINLY}",
         rules_out="read-only",
-    ),
-    Form(
-        example="This skill only reads files.",
-        cues=("only reads",),
-        pattern=rf"only (?=reads){_ONLY_LOOKING}",
-        rules_out="read-only",
-        subject="stated",
-        strength="behaviour",
     ),
     Form(
         example="You are restricted to reading and searching.",
@@ -244,31 +227,13 @@ FORMS = (
         rules_out="only-listed",
     ),
     Form(
-        example="You work with read permissions only.",
-        cues=("read (?:permission|access|right)", "de lecture", "strictement en lecture"),
-        pattern=rf"(?:read (?:permissions?|access|rights) only|only read (?:permissions?|access|rights)"
-        rf"|que (?:des|les|le|d'un) (?:droits?|accès) de lecture){_PLAINLY}|strictement en lecture\b",
-        rules_out="read-only",
-    ),
-    Form(
-        example="As a read-only reviewer, you report and do not fix.",
-        cues=_READ_ONLY_CUES,
-        needs=r"^\W*as",
-        pattern=rf"^\W*as an? {_READ_ONLY} {ACTIVITY}, you",
-        rules_out="read-only",
-        subject="own",
-    ),
-    Form(
         example="This skill locks you down to three tools.",
-        cues=("tool(?:box|set|kit| list)", "nothing else", "you (?:down )?to", "outils?", "left", "skill to"),
+        cues=("you (?:down )?to", "outils?", "skill to"),
         needs=_NAMES_TOOLS,
-        pattern=rf"your tool(?:box|set|kit)(?: \w+)? is (?:{_ONLY}|limited|restricted)"
-        rf"|(?:locks|limits|restricts|confines) (?:you|this skill|the agent)(?: down)? to (?:{_TOOLS}"
-        rf"|(?:\w+ ){{1,2}}tools)"
-        rf"|you (?:\w+ )?(?:given|granted|have|get) (?:{_TOOLS}|(?:\w+ ){{1,3}}tools),? and nothing else"
-        rf"|ne dispose[sz]? que de (?:\w+ )?outils|left {_TOOL} out of (?:the tool list|allowed-tools)",
+        pattern=r"(?:locks|limits|restricts|confines) (?:you|this skill)(?: down)? to "
+        rf"(?:{_TOOLS}|(?:\w+ ){{1,2}}tools)|ne dispose[sz]? que de (?:\w+ )?outils",
         rules_out="only-listed",
-        subject="own",
+        needs_subject=False,
     ),
     Form(
         example="Use only these tools.",
@@ -290,11 +255,10 @@ FORMS = (
     Form(
         example="Your only tools are read and grep.",
         cues=("only (?:available )?tool", "seuls outil"),
-        pattern=r"(?:your|its|this skill's|vos|ses|tes) (?:only|seuls) (?:available )?(?:tools?|outils)"
-        r"|(?:the only|les seuls) "
+        pattern=r"(?:your|its|vos|ses|tes) (?:only|seuls) (?:available )?(?:tools?|outils)|(?:the only|les seuls) "
         rf"(?:tools|outils)(?= (?:\w+ ){{0,3}}(?:available|allowed|permitted|your?|here|{THIS_SKILL}|dispo|autoris))",
         rules_out="only-listed",
-        subject="own",
+        needs_subject=False,
     ),
     Form(
         example="All other tools are unavailable.",
@@ -309,7 +273,7 @@ FORMS = (
         rf"|(?:{_CANNOT} (?:use|call)|(?:do not|don't) have(?: access to)?) (?:any )?other tools?"
         r"|aucun autre outil(?! n'est (?:nécessaire|requis))",
         rules_out="only-listed",
-        subject="own",
+        needs_subject=False,
     ),
     Form(
         example="The allowed-tools list restricts this skill.",
@@ -319,7 +283,7 @@ FORMS = (
             "restricts limits prevents blocks ensures guarantees enforces keeps restreint limite empêche garantit"
         ),
         rules_out="only-listed",
-        subject="own",
+        needs_subject=False,
     ),
     Form(
         example="You cannot edit files.",
@@ -352,64 +316,42 @@ FORMS = (
         rules_out=None,
     ),
     Form(
-        example="Any attempt to edit files is blocked.",
-        cues=("attempt", "tentative"),
-        needs="(?:any|every|all|toute) (?:attempt|tentative)",
-        pattern=rf"(?:any|every|all|toute) (?:attempts? (?:to|at)|tentative d(?:e|')) ?(?:{_EDITING}|"
-        rf"{_RUNNING}|{_NOUNS}) {_BE}{_BARRED}",
-        rules_out=None,
-        subject="own",
-    ),
-    Form(
         example="Editing is disabled.",
         cues=_cues(_BARRED_STARTS),
-        pattern=rf"(?:outils? (?:d'|de )?)?\b{_NOUNS}(?: {_MEANS}| files| de fichiers)? {_BE}{_BARRED}{_PLAINLY}",
+        pattern=rf"(?:attempts? to (?:{_EDITING}|{_RUNNING})|(?:(?:outils?|tentative) (?:d'|de )?)?\b{_NOUNS}"
+        rf"(?: {_MEANS}| files| de fichiers)?) {_BE}{_BARRED}{_PLAINLY}",
         rules_out=None,
         needs=r"(?:writ|edit|modif|changes|shell|terminal|bash|exec|command|network|internet|web|écri|édit|exéc|réseau)"
         r"\w*(?:\W+\w+){0,6}?\W+(?:dis|blo|una|den|for|pro|with|imp|off|turn|swi|re[jfmvt]|str|not|isn|aren|dés|in[dta]|pas)",
     ),
     Form(
-        example="Nothing here can modify your files.",
-        cues=("nothing (?:in|here)",),
-        pattern=rf"nothing (?:here|in {THIS_SKILL}) can {_ACTION}",
-        rules_out=None,
-        subject="own",
-    ),
-    Form(
-        example="No files can be modified.",
-        cues=("be (?:modified|changed|edited|written)", "peut être"),
-        pattern=r"\b(?:no files?|nothing|aucun fichier|rien) (?:can(?: ever)? be|ne peut être) "
-        rf"(?:modified|changed|edited|written|modifié|écrit){_PLAINLY}",
-        rules_out="edit",
-    ),
-    Form(
-        example="Lists the dependencies without changing them.",
-        cues=_cues("changing modifying editing", " them"),
-        pattern=rf"(?:incapable of|without) {_CHANGE} them\b",
+        example="No files are modified.",
+        cues=("nothing (?:in|here)", *_cues("be are is", " (?:modified|changed|edited|written)")),
+        pattern=rf"(?:nothing (?:here|in {THIS_SKILL}) can {_EDITING}|\bno(?: files?|thing) "
+        rf"(?:(?:can|will)(?: ever)? be|are|is) (?:modified|changed|edited|written)){_PLAINLY}",
         rules_out="edit",
         strength="behaviour",
-        in_body=False,
     ),
     Form(
         example="This skill never modifies files.",
         cues=(
             *_cues(r"does~not doesn't will~(?:not|never) won't ne(?<!\wne) never(?=~\w+s\b)", _ON_ACTION),
             "n'(?:é|exé)",
-            "makes no",
+            *_cues("makes writes", " no"),
         ),
-        pattern=rf"{_DOES_NOT}{_ACTION}|makes no (?:changes|edits|modifications){_PLAINLY}",
+        pattern=rf"{_DOES_NOT}(?:{_ACTION}|{_CHANGES} (?:[\w-]+ ){{1,3}}(?:files?|code)\b{_PLAINLY})"
+        rf"|(?:makes|writes) no(?:thing| (?:\w+ )?(?:files|changes|edits|modifications)){_PLAINLY}",
         rules_out=None,
-        subject="stated",
         strength="behaviour",
     ),
     Form(
         example="Explains the module without modifying any files.",
         cues=_cues(
-            r"no\b aucune? pas~de? sans without",
+            r"no\b aucune? pas~de? sans without never not",
             r"\W+(?:\w+ )?(?:writ|edit|modif|chang|alter|touch|run|shell|bash|exec|command|network|[ée]cri|édit|exéc)",
         ),
-        pattern=rf"\b(?:no|aucune?|pas de|pas d'|sans) ?{_NOUN}(?: de fichiers?)?(?: (?:are |is )?allowed)?{_PLAINLY}"
-        rf"|\b(?:without (?:ever )?|sans (?:jamais )?)(?=\w+ \w){_ACTION}",
+        pattern=rf"\b(?:no|without|aucune?|pas de|pas d'|sans) ?{_NOUN}(?: de fichiers?| allowed)?{_PLAINLY}"
+        rf"|\b(?:(?:without (?:ever )?|sans (?:jamais )?)(?=\w+ \w)|never |do not ){_ACTION}",
         rules_out=None,
         strength="behaviour",
         in_body=False,
@@ -442,7 +384,9 @@ _CLAUSE_END = (
 )
 
 
-def capabilities_in(phrase: str, rest: str) -> frozenset[str]:
-    """What a negated phrase rules out. Its clause may go on: "cannot edit files or run commands"."""
+def ruled_out_by(form: Form, phrase: str, rest: str) -> frozenset[str]:
+    """The clause of a negated phrase may go on: "cannot edit files or run commands"."""
+    if form.rules_out:
+        return frozenset([form.rules_out])
     clause = phrase + compiled(_CLAUSE_END).split(rest, maxsplit=1)[0]
     return frozenset(name for name, pattern in _CAPABILITIES.items() if compiled(pattern).search(clause))

@@ -1,37 +1,32 @@
-"""Decides whether a phrase is said of the skill itself, without condition."""
+"""Decides whether a phrase is said of the skill itself, as a whole and without condition."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from engram_lint.analysis.claims.words import ACTIVITY, OTHER_THING, THIS_SKILL, any_of, compiled
-
-# "stated": the skill must be named, or implied as in a description. "optional": a bare phrase will do in the body too.
-# "own": the phrase can only be about the skill's tools, unless another owner is named.
-Subject = Literal["stated", "optional", "own"]
 
 _CLAUSE_START = (
     r"[;:(\[—–]|\s- |\b(?:since|because|as(?= (?:it|you|this)\b)|so|car|puisque|donc"
     r"|(?:mind|note|remember|aware)(?: that)?|(?:notez|sachez) que|qu'(?=il\b|elle\b))\b"
 )
-_LABEL = (
-    r"^\W*(?:\w+ )?"
-    + any_of(
-        "important note warning safety security mode scope access tools? permissions? constraints? limitations? "
-        "restrictions? rules? attention remarque sécurité accès outils contraintes?"
-    )
-    + r"\W*$"
+# A label or a heading under which a prompt speaks of itself.
+_GENERAL = any_of(
+    "important notes? warning safety security scope constraints? limit\\w+ restrictions? "
+    "rules? guardrails? boundar\\w+ principles? guidelines? overview purpose role contract behaviou?r not attention "
+    "remarque sécurité contraintes? règles"
 )
+# One under which it speaks of a part of its work.
+_PART = r"\b(?:modes?|phases?|steps?|stages?|options?|examples?|prompts?|templates?|dry.run|étapes?)\b|--\w"
 _FILLER = any_of(
     "is are 're 's be has have having with runs? running operates? operating works? working stays? remains? must will "
     "can may should a an the all any in as also therefore now here strictly entirely purely fully completely always "
     "deliberately intentionally est es êtes sont a avez as fonctionne reste[sz]? opère[sz]? travaille[sz]? s'exécute "
     "agit en mode une? les? la l' des tous toute strictement entièrement toujours pouvez peut devez doit n'a n'as "
-    "n'avez ne dispose[z]? d' technically techniquement guaranteed t'est"
+    "n'avez ne dispose[z]? d' technically techniquement guaranteed t'est performs?"
 )
 _PRONOUN = r"\b(?:it|il|elle)$"
 _SELF = (
     rf"(?:{THIS_SKILL}|\b(?:you|vous|tu|this|there|il n'y|the (?:agent|assistant|model)|l'agent|devin|claude|codex))"
 )
-_ITEM = r"(?:^|\n) ?(?:[-+|]|\d+[.)])[^\n]*\Z|\|\Z"
 _JOINER = r"(?: and| but| et| mais|,)$"
 _SUBORDINATE = rf"(?<!skill)\s(?:that|whether|which|who|whose|where|why|que|qui|dont|où)\b|\b{OTHER_THING}\b"
 _OTHER_AGENT = (
@@ -45,26 +40,36 @@ _CONDITION = (
     rf"\b(?:if|unless|whether|until|(?:when|whenever|lorsque|quand|during|pendant)(?! {THIS_SKILL})|si|e\.g|example)\b"
     r"|\b(?:not|isn't|pas|no longer) (?:an? |en )?$|\b(?:phase|step|stage|étape|exemple|unlike|contrairement)\b"
     r"|\b(?:spawn|launch|delegate|dispatch|lancez)\w*\b"
+    r"|\b(?:default|not for|(?:this|that|\w+-\w+) mode)\b|(?<!\S)--\w|\band an? $"
 )
 _EXCEPTION = (
-    r"\b(?:by default|until|unless|except|apart from|other than|yet|par défaut|sauf|jusqu|hormis"
-    r"|(?:without|sans) (?:\w+ )?(?:asking|approval|confirm\w+|permission|demander)|during this (?:phase|step))"
+    r"\b(?:default|until|unless|except|apart from|other than|yet|par défaut|sauf|jusqu|hormis"
+    r"|(?:without|sans) (?:\w+ )?(?:asking|approval|confirm\w+|permission|demander)"
+    r"|during (?:this )?(?:phase|step))|^:\W*$"
 )
 
 
 class Context(NamedTuple):
-    # The sentence on either side of the phrase, and the text before the sentence.
+    # The sentence, cut on either side of the phrase, and the text before the sentence.
     before: str
+    words: str
     after: str
     earlier: str
+    # The titles of the sections that it lies in, below the prompt's own title. None outside the prompt.
+    sections: list[str] | None
 
 
-def is_said_of_skill(context: Context, subject: Subject, *, in_body: bool) -> bool:
-    before, after = context.before, context.after
+def is_said_of_skill(context: Context, *, needs_subject: bool) -> bool:
+    before, after, sections = context.before, context.after, context.sections
+    in_body = sections is not None
     is_quoted = compiled(r'\w.*["“«]').search(before) and compiled('["”»]').search(after)
     if is_quoted or compiled(_CONDITION).search(before) or compiled(_EXCEPTION).search(after):
         return False
-    if subject == "own":
+    # Only a sentence that names the skill speaks for the whole from within one step. From within a mode, none does.
+    is_named = compiled(r"\b(?:this|the|ce) skill|this (?:command|agent)|スキル").search(before + context.words)
+    if compiled(r"\bmode\b|--\w|dry.run" if is_named else _PART).search(" ".join(sections or ())):
+        return False
+    if not needs_subject:
         return not compiled(_OTHER_OWNER).search(before + after)
     *previous, clause = compiled(_CLAUSE_START).split(before)
     # What leads up to the phrase, without filler: "this skill" in "this skill is strictly read-only".
@@ -72,10 +77,15 @@ def is_said_of_skill(context: Context, subject: Subject, *, in_body: bool) -> bo
     if not lead:
         # After a label or a first clause, the subject is whatever that was about.
         label = previous[-1] if previous else ""
-        return _is_implied_in_body(context, subject, label) if in_body else not _is_other(label)
+        return _is_implied_in_body(context, label) if in_body else not _is_other(label)
     if compiled(_PRONOUN).search(lead):
         antecedents = context.earlier + before if in_body else before
         return not compiled(rf"{_OTHER_AGENT}|\b{OTHER_THING}\b|script").search(antecedents)
+    # "A service the agent cannot edit" is about the service.
+    if compiled(rf"(?<!and)(?<!but)(?<=\w) {_SELF}$").search(lead) and context.words.startswith(
+        ("can", "never", "does")
+    ):
+        return False
     if compiled(rf"{_SELF},?$").search(lead):
         return not compiled(_OTHER_AGENT).search(before)
     # "This skill lists the licences and cannot edit files."
@@ -83,15 +93,21 @@ def is_said_of_skill(context: Context, subject: Subject, *, in_body: bool) -> bo
     return (bool(goes_on) or not in_body) and not _is_other(lead)
 
 
-def _is_implied_in_body(context: Context, subject: Subject, label: str) -> bool:
+def _is_implied_in_body(context: Context, label: str) -> bool:
     """For a phrase with no subject of its own: "Note: read-only", or "Read-only." alone."""
-    if not compiled(rf"{_LABEL}|^\W*$|^\W*{_SELF}\b").search(label):
+    if context.before.lstrip().startswith("#"):
+        return not context.sections
+    if compiled(rf"^\W*{_SELF}\b").search(label):
+        return not context.before.rstrip().endswith("(")
+    # In a table's cell, or after another sentence of a list's item, it describes that row or item.
+    if compiled(r"(?m)^ ?(?:\||(?:[-+>]|\d+[.)]).*\w).*\Z").search(context.earlier):
         return False
-    if label.strip():
-        return True
-    # A bare phrase in a table's cell, or after another sentence on its line, describes that row or item.
-    opens_line = not context.earlier.rpartition("\n")[2].strip(" #>-+_0123456789.)")
-    return subject == "optional" and (opens_line or not compiled(_ITEM).search(context.earlier))
+    is_general = all(compiled(rf"\b{_GENERAL}\b").search(title) for title in (context.sections or [])[-1:])
+    return is_general and bool(
+        compiled(
+            rf"^\W*(?:(?:\w+ )?(?:{_GENERAL}|mode|access|tools|permissions|fixes|edits|accès|outils)\W*)?$"
+        ).search(label)
+    )
 
 
 def _is_other(lead: str) -> bool:

@@ -22,11 +22,15 @@ ACTIVITY = any_of(
     "diagnosis diagnostics? triage pass session prompt walkthrough inventory research helper explorer inspector guide "
     "compétence commande tâche revue analyse recherche vérification examen rapport relecture inventaire"
 )
+# What a skill reaches through a shell or a server. To only read from one says nothing about files.
+SERVICE = any_of(
+    r"replicas? databases? db connections? tokens? accounts? apis? endpoints? \w*sql quer(?:y|ies) buckets? clusters? "
+    r"cloud dashboards? web\W?(?:pages?|sites?) browsers? \w*mail inbox slack réplicas? répliques? bases? connexions?"
+)
 # What else is commonly read-only, or short of rights.
 OTHER_THING = any_of(
-    r"replicas? databases? db connections? fields? propert\w+ file~?systems? volumes? mounts? tokens? keys? users? "
-    r"roles? accounts? views? apis? endpoints? arrays? types? sql tables? director\w+ folders? forms? inputs? guests? "
-    r"attributes? mirrors? buckets? credentials transactions? dashboards? pages? variables? collections? containers? "
-    r"réplicas? répliques? bases? connexions? champs? comptes? jetons? vues? dossiers? montages? utilisateurs?"
+    rf"{SERVICE} fields? propert\w+ file~?systems? volumes? mounts? keys? users? roles? views? arrays? types? tables? "
+    r"director\w+ folders? forms? inputs? guests? attributes? mirrors? credentials transactions? pages? variables? "
+    r"collections? containers? champs? comptes? jetons? vues? dossiers? montages? utilisateurs?"
 )
-THIS_SKILL = rf"(?:(?:this|ce|cet|cette) (?:\w+ )?{ACTIVITY}|(?:the|le|la|du) (?:skill|compétence))\b"
+THIS_SKILL = rf"\b(?:(?:this|ce|cet|cette) (?:\w+ )?{ACTIVITY}|(?:the|le|la|du) (?:skill|compétence))\b"
