@@ -1,11 +1,16 @@
 """Puts questions to a host's model."""
 
+from pathlib import Path
+
 from engram_lint.analysis.decisions import Asker
 from engram_lint.analysis.demands import demand_for
 from engram_lint.engine.expectations import advice_for
 from engram_lint.engine.project import Options, projects_for
+from engram_lint.loading import parts
 from engram_lint.loading.deciding import resolve
-from engram_lint.model.decisions import Action, Answer, Question
+from engram_lint.model.decisions import Action, Answer, Demand, Question
+from engram_lint.repository import Source
+from engram_lint.syntax.additions import added_to
 
 
 class Model:
@@ -17,7 +22,7 @@ class Model:
         self._actor = actors[actor] if actor else None
 
     def _question(self, action, target):
-        target = target if action == "run" else resolve(target, self._folder)
+        target = resolve(target, self._folder) if action in ("read", "write") else target
         return Question(Action(action), target, self._folder, self._actor)
 
     def decide(self, action, target):
@@ -30,3 +35,21 @@ class Model:
         """Before it is tried."""
         demand = demand_for(self._question(action, target), Answer(wanted))
         return advice_for(Asker(self.setup), demand)[0]
+
+    def sandbox(self, command):
+        return parts.decisions_part(self.setup.host).sandbox(self.setup, self._question("run", command))
+
+    def propose(self, action, target, wanted, patterns=()):
+        return Asker(self.setup).propose(Demand(self._question(action, target), Answer(wanted), patterns))
+
+    def propose_sandbox(self):
+        return parts.advice_part(self.setup.host).propose_sandbox(self.setup, self._folder)
+
+    def apply(self, proposal):
+        """Writes a proposal into the tree, unchecked."""
+        for path in {addition.path for addition in proposal.additions}:
+            file = Path(path)
+            data = file.read_bytes() if file.exists() else b""
+            own = [addition for addition in proposal.additions if addition.path == path]
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(added_to(Source(path, path, data, len(data)), own))

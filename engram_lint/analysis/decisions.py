@@ -1,11 +1,13 @@
 """Puts the question "may the agent do this?" to a host, and adds the guards that may still block."""
 
 import os
+import re
 from functools import cached_property
 from typing import NamedTuple
 
 from engram_lint.errors import CannotLintError
 from engram_lint.loading import parts
+from engram_lint.loading.remote_calls import is_web_address, mcp_call
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Hook, Setup
 from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
@@ -13,7 +15,13 @@ from engram_lint.model.facts import Moment
 from engram_lint.syntax.regex_dialects import matches_any
 from engram_lint.text.wording import quote
 
-_ROLES = {Action.RUN: ("shell",), Action.READ: ("read",), Action.WRITE: ("edit", "write")}
+_ROLES = {
+    Action.RUN: ("shell",),
+    Action.READ: ("read",),
+    Action.WRITE: ("edit", "write"),
+    Action.FETCH: ("fetch",),
+    Action.CALL: ("mcp",),
+}
 
 
 class Reply(NamedTuple):
@@ -83,9 +91,11 @@ class Asker:
         if only_for == "shell" and hook.matcher:
             # Such an event has no tool to choose, so its matcher is tested against the command line.
             return matches_any(hook.matcher.text, [question.target]) is not False
+        if question.action is Action.CALL:
+            return hook.fires_for(mcp_call(setup, question).name)
         tools = [name for name in setup.host.tools.hook_names if role_of(name) in roles]
         tools += [setup.host.tools.hook_by_role[role] for role in roles if role in setup.host.tools.hook_by_role]
-        return not tools or any(hook.fires_for(tool) for tool in tools)
+        return any(hook.fires_for(tool) for tool in tools)
 
     def _may_block(self, hook: Hook) -> bool:
         return hook not in self._powerless
@@ -103,9 +113,17 @@ def _unless(hook: Hook, deed: str, decision: Decision) -> Decision:
 
 
 def question_about(action: Action, target: str, folder: str) -> Question:
-    """`target` is as a user wrote it. Raises CannotLintError if it is no command or no path."""
+    """`target` is as a user wrote it. Raises CannotLintError if it is not what the action takes."""
     if not target.strip() or "\0" in target:
         raise CannotLintError(f"there is nothing to {action}")
+    if action is Action.FETCH:
+        if not is_web_address(target):
+            raise CannotLintError(f"{quote(target)} is not a web address such as https://example.com/page")
+        return Question(action, target, folder)
+    if action is Action.CALL:
+        if not re.fullmatch(r"[^\s*(][^*(\n]*/[\w.-]+", target) or "://" in target:
+            raise CannotLintError(f"{quote(target)} is not one tool of an MCP server, such as github/create_issue")
+        return Question(action, target, folder)
     if action is not Action.RUN:
         path = os.path.join(folder, os.path.expanduser(target))
         return Question(action, os.path.normpath(path).replace(os.sep, "/"), folder)

@@ -1,4 +1,4 @@
-"""`engram-lint can run COMMAND`, `can read PATH` and `can write PATH`"""
+"""`engram-lint can run COMMAND`, `can read PATH`, `can write PATH`, `can fetch URL` and `can call SERVER/TOOL`"""
 
 import sys
 
@@ -15,9 +15,11 @@ from engram_lint.views.answers import actor_called, answer_of
 
 
 def main(words: list[str]) -> int:
-    parser = report_parser("can", "Say whether each host denies a command, a read or a write, asks, or allows it.")
+    parser = report_parser("can", "Say whether each host denies what the agent tries, asks, or allows it.")
     parser.add_argument("action", choices=[action.value for action in Action])
-    parser.add_argument("target", metavar="COMMAND|PATH", help="one command line in quotes, or a file; nothing is run")
+    parser.add_argument(
+        "target", metavar="TARGET", help="a command line in quotes, a file, a URL or SERVER/TOOL; nothing is run"
+    )
     parser.add_argument("--as", dest="actor", metavar="NAME", help="ask for this skill or subagent")
     arguments, surplus = parser.parse_known_intermixed_args(words)
     if surplus:

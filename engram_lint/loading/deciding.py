@@ -1,4 +1,4 @@
-"""What every host does while it decides whether a command, a read or a write may go ahead."""
+"""What every host does while it decides whether a call may go ahead."""
 
 import os
 import posixpath

@@ -13,7 +13,7 @@ from engram_lint.model.setup import Checks
 
 if TYPE_CHECKING:
     from engram_lint.loading.loader import Loader
-    from engram_lint.model.decisions import Decision, Demand, Proposal, Question
+    from engram_lint.model.decisions import Decision, Demand, Proposal, Question, Sandbox
     from engram_lint.model.hook_protocol import HookProtocol
 
 
@@ -38,10 +38,16 @@ class HookProtocolPart(Protocol):
 class DecisionsPart(Protocol):
     def decide(self, setup: Setup, question: "Question") -> "Decision": ...
 
+    def sandbox(self, setup: Setup, question: "Question") -> "Sandbox":
+        """Whether the question's command runs in the host's sandbox, and cannot leave it unasked."""
+
 
 class AdvicePart(Protocol):
     def propose(self, setup: Setup, demand: "Demand") -> "Proposal | str":
         """The rules that should meet the demand, or else what stands in the way."""
+
+    def propose_sandbox(self, setup: Setup, folder: str) -> "Proposal | str":
+        """The settings that keep commands in the sandbox, or else what stands in the way."""
 
 
 class Parts(NamedTuple):

@@ -170,6 +170,8 @@ class Unexpanded(NamedTuple):
 class McpFacts(NamedTuple):
     # The first form that fits a value gives the finding.
     unexpanded: tuple[Unexpanded, ...] = ()
+    # What hooks and rules call a server's tool.
+    tool_name: str = "mcp__{server}__{tool}"
     # What stands before the name of a plugin's server in its tools' names; {} is the plugin.
     plugin_prefix: str = ""
     # How a call is approved where the server's settings do not say.

@@ -123,6 +123,7 @@ HOST = Host(
         unset_variables=("DEVIN_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"),
     ),
     mcp=McpFacts(
+        tool_name="{server}-{tool}",
         unexpanded=(
             Unexpanded(
                 _EXPANDED_KEYS, r"\$\{(?:workspaceFolder|workspaceRoot)\}", "Write a path from the project's folder"

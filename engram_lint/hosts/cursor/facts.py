@@ -88,6 +88,7 @@ HOST = Host(
         plugin_variables=("CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),
     ),
     mcp=McpFacts(
+        tool_name="MCP:{tool}",
         ignores_cwd=True,
         # Sources disagree on ${NAME}, so it is not listed.
         unexpanded=(

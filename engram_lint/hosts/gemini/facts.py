@@ -21,6 +21,7 @@ IMPORT_LEVELS = 5
 FATAL = Fatal("does not start")
 
 SHELL = "run_shell_command"
+FETCH = "web_fetch"
 EDITING_TOOLS = ("write_file", "replace")
 # These run without asking where no rule says otherwise.
 READING_TOOLS = ("read_file", "glob", "grep_search", "list_directory", "google_web_search")
@@ -128,6 +129,7 @@ HOST = Host(
         unset_variables=("GEMINI_PROJECT_ROOT", "CURSOR_PROJECT_DIR", "DEVIN_PROJECT_DIR", "CODEX_PROJECT_DIR"),
     ),
     mcp=McpFacts(
+        tool_name="mcp_{server}_{tool}",
         unexpanded=(
             Unexpanded(_ANY_VALUE, r"\$\{env:(\w+)\}", r"Write ${\1}"),
             Unexpanded(_ANY_VALUE, r"\$\{input:[^{}]{0,80}\}", "Write ${NAME}, and set that variable"),

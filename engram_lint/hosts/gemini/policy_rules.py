@@ -9,6 +9,8 @@ EXTENSION_TIER = 2
 USER_TIER = 4
 ADMIN_TIER = 5
 # The lists in settings.json have fixed places in the user's tier.
+ALLOWED_SERVER = 4.1
+TRUSTED_SERVER = 4.2
 CORE = 4.25
 ALLOWED = 4.3
 CONFIRMATION_REQUIRED = 4.35

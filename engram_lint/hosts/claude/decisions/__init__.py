@@ -3,11 +3,12 @@
 import posixpath
 import shlex
 
-from engram_lint.hosts.claude.decisions import commands, files
+from engram_lint.hosts.claude.decisions import commands, confinement, files, remote
 from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
 from engram_lint.loading import deciding
+from engram_lint.loading.remote_calls import McpCall, mcp_call
 from engram_lint.model import Setup, Subagent
-from engram_lint.model.decisions import Action, Answer, Decision, Question
+from engram_lint.model.decisions import Action, Answer, Decision, Question, Sandbox
 from engram_lint.repository import is_within
 from engram_lint.syntax.command_lines import parse
 
@@ -26,6 +27,11 @@ def decide(setup: Setup, question: Question) -> Decision:
     return decision
 
 
+def sandbox(setup: Setup, question: Question) -> Sandbox:
+    actor = deciding.actor_of(setup, question)
+    return confinement.sandbox_for(start(setup, question.folder, actor.skill, actor.subagent), parse(question.target))
+
+
 def _decide(setup: Setup, question: Question) -> Decision:
     actor = deciding.actor_of(setup, question)
     session = start(setup, question.folder, actor.skill, actor.subagent)
@@ -35,6 +41,10 @@ def _decide(setup: Setup, question: Question) -> Decision:
         decision = agent.run(question.target)
         slips = deciding.variants_that(lambda variant: agent.gets_past(decision, variant), question.target)
         return decision._replace(slips=slips)
+    if question.action is Action.FETCH:
+        return agent.fetch(question.target)
+    if question.action is Action.CALL:
+        return agent.call(mcp_call(setup, question))
     path = question.target
     name = shlex.quote(posixpath.relpath(path, question.folder) if is_within(path, question.folder) else path)
     if question.action is Action.READ:
@@ -73,6 +83,21 @@ class _Agent:
 
     def write(self, path: str, tool: str) -> Decision:
         return self._lacks(tool) or self._final(files.decide_write(self._session, path, tool))
+
+    def fetch(self, url: str) -> Decision:
+        return self._lacks("WebFetch") or self._final(remote.decide_fetch(self._session, url))
+
+    def call(self, call: McpCall) -> Decision:
+        decision = call.turned_off() or self._final(remote.decide_call(self._session, call))
+        subagent = self._subagent
+        if subagent is None or (has_tool := remote.has_tool(subagent, call)):
+            return decision
+        if has_tool is False:
+            return deciding.without_tool(subagent, call.name)
+        doubt = Decision(
+            Answer.UNKNOWN, "it is not known whether the subagent's lists leave it this tool", subagent.place
+        )
+        return decision if decision.verdict is Answer.DENIED else doubt
 
     def gets_past(self, decision: Decision, command: str) -> bool:
         other = self.run(command)

@@ -5,6 +5,7 @@ import re
 from engram_lint.hosts.claude.decisions import commands, decide, files
 from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
 from engram_lint.loading import deciding
+from engram_lint.loading.remote_calls import domain_of, mcp_call
 from engram_lint.model import Setup, Subagent
 from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
 from engram_lint.syntax.command_lines import parse
@@ -18,7 +19,11 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     session = start(setup, question.folder, actor.skill, actor.subagent)
     if wanted is Answer.ALLOWED and (obstacle := _obstacle(session, actor.subagent, question, decide(setup, question))):
         return obstacle
-    if question.action is not Action.RUN:
+    if question.action is Action.FETCH:
+        rules = [f"WebFetch(domain:{domain_of(question.target)})"]
+    elif question.action is Action.CALL:
+        rules = [mcp_call(setup, question).name]
+    elif question.action is not Action.RUN:
         rules = [_path_rule(session, question.action, question.target)]
     elif wanted is Answer.ALLOWED:
         rules = [f"Bash({pattern})" for pattern in demand.patterns] + _rules_for_redirections(session, question.target)
@@ -28,11 +33,25 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     return Proposal((Addition(f"{question.folder}/.claude/settings.json", keys, items=tuple(rules)),))
 
 
+def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
+    session = start(setup, folder, None, None)
+    if session.listed("sandbox", "excludedCommands"):
+        return "Remove sandbox.excludedCommands: what it lists runs outside the sandbox"
+    additions = []
+    for key, value in (("enabled", True), ("allowUnsandboxedCommands", False), ("failIfUnavailable", True)):
+        node = session.setting("sandbox", key)
+        if node is None or node.value is not value:
+            is_overriding = node is not None and node.source.path == f"{folder}/.claude/settings.local.json"
+            path = f"{folder}/.claude/settings{'.local' if is_overriding else ''}.json"
+            additions.append(Addition(path, ("sandbox", key), value))
+    return Proposal(tuple(additions), "On Linux the sandbox needs bubblewrap and socat")
+
+
 def _obstacle(session: Session, subagent: Subagent | None, question: Question, current: Decision) -> str | None:
     """What no allow rule overcomes."""
     place = current.decided_by
-    tool = {Action.RUN: "Bash", Action.READ: "Read", Action.WRITE: "Write"}[question.action]
-    if subagent and not subagent.has(tool):
+    tool = {Action.RUN: "Bash", Action.READ: "Read", Action.WRITE: "Write"}.get(question.action)
+    if subagent and tool and not subagent.has(tool):
         return f"Give the subagent the {tool} tool"
     for rule in session.rules:
         permission = rule.permission

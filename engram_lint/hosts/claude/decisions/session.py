@@ -40,6 +40,8 @@ class Rule(NamedTuple):
 class Session:
     folder: str
     home: str
+    # The settings files, weakest first.
+    roots: list[Node]
     rules: list[Rule]
     mode: PermissionMode
     # None where nothing sets a mode.
@@ -53,6 +55,13 @@ class Session:
     has_exempt_reads: bool
     # The subagent that the `agent` setting runs as the main agent. Its tools count, and its mode does not.
     main_agent: Subagent | None
+
+    def setting(self, *path: str) -> Node | None:
+        return _last(self.roots, *path)
+
+    def listed(self, *path: str) -> list[Node]:
+        """The lists of all files add up."""
+        return [node for root in self.roots for node in root.elements(*path)]
 
     def whole_tool_rule(self, list_name: Verdict, tool: str) -> Rule | None:
         for rule in self.rules:
@@ -98,6 +107,7 @@ def start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | N
     return Session(
         folder=folder,
         home=home_folder(),
+        roots=roots,
         rules=rules,
         mode=mode,
         mode_setting=mode_setting,

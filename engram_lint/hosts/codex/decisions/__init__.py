@@ -1,10 +1,11 @@
 """Whether Codex refuses a call, asks about it or starts it."""
 
-from engram_lint.hosts.codex.decisions import commands, files
+from engram_lint.hosts.codex.decisions import commands, confinement, files, remote
 from engram_lint.hosts.codex.decisions.session import start
 from engram_lint.loading import deciding
+from engram_lint.loading.remote_calls import mcp_call
 from engram_lint.model import Setup
-from engram_lint.model.decisions import Action, Answer, Decision, Question
+from engram_lint.model.decisions import Action, Answer, Decision, Question, Sandbox
 
 
 def decide(setup: Setup, question: Question) -> Decision:
@@ -12,6 +13,10 @@ def decide(setup: Setup, question: Question) -> Decision:
     session = start(setup, question.folder)
     if session.fatal:
         return Decision(Answer.UNKNOWN, "Codex does not start with this configuration", session.fatal)
+    if question.action is Action.FETCH:
+        return remote.decide_fetch(session)
+    if question.action is Action.CALL:
+        return remote.decide_call(session, mcp_call(setup, question))
     if question.action is Action.WRITE:
         return files.decide_write(session, question.target, setup.repository.is_file(question.target))
     # Codex has no tool for reading: it runs a command.
@@ -29,3 +34,7 @@ def decide(setup: Setup, question: Question) -> Decision:
         lambda variant: commands.decide_run(session, variant).verdict in looser, question.target
     )
     return decision._replace(slips=slips)
+
+
+def sandbox(setup: Setup, question: Question) -> Sandbox:
+    return confinement.sandbox_for(start(setup, question.folder), question.target)

@@ -3,14 +3,16 @@
 import json
 import posixpath
 
-from engram_lint.hosts.codex.decisions import commands
+from engram_lint.hosts.codex.decisions import commands, remote
 from engram_lint.hosts.codex.decisions.session import Session, start
 from engram_lint.loading import deciding
+from engram_lint.loading.remote_calls import McpCall, mcp_call
 from engram_lint.model import Setup
 from engram_lint.model.decisions import Action, Answer, Demand, Proposal
 from engram_lint.repository import is_within
 from engram_lint.syntax.command_lines import parse
 from engram_lint.syntax.document import Addition
+from engram_lint.text.wording import quote
 
 _DECISION_FOR_ANSWER = {Answer.DENIED: "forbidden", Answer.ASKS: "prompt", Answer.ALLOWED: "allow"}
 _PARENTS = {"read-only": ":read-only", "workspace-write": ":workspace"}
@@ -24,11 +26,50 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
         return "Correct the error that keeps Codex from starting"
     if question.action is Action.RUN:
         return _for_command(session, demand)
+    if question.action is Action.CALL:
+        return _for_call(session, mcp_call(setup, question), demand.wanted)
+    if question.action is Action.FETCH:
+        if demand.wanted is Answer.ALLOWED:
+            return "Codex has no fetch tool: leave it out of hosts"
+        return Proposal((Addition(_config(session), ("web_search",), "disabled"),), "That turns off every web search")
     if demand.wanted is not Answer.ALLOWED:
         return _close_path(session, demand)
     if question.action is Action.READ:
         return "Remove the setting that keeps Codex from reading it"
     return _with_access(session, posixpath.dirname(question.target), "write")
+
+
+def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
+    session = start(setup, folder)
+    if session.fatal:
+        return "Correct the error that keeps Codex from starting"
+    if session.has_rival_sandboxes:
+        return "Keep only one of default_permissions and sandbox_mode"
+    additions = []
+    if (setting := session.sandbox_setting) and session.sandbox == "danger-full-access":
+        value = "workspace-write" if setting.key == "sandbox_mode" else ":workspace"
+        additions.append(Addition(_config(session), (setting.key,), value))
+    if (reviewer := session.setting("approvals_reviewer")) and reviewer.value != "user":
+        additions.append(Addition(_config(session), (reviewer.key,), "user"))
+    if not additions:
+        return "Remove what opens the sandbox. A command that needs no approval needs no allow rule either"
+    return Proposal(tuple(additions))
+
+
+def _for_call(session: Session, call: McpCall, wanted: Answer) -> Proposal | str:
+    entries = [server.node for server in call.declared if server.scope.level == "project"]
+    if not entries:
+        # Codex does not start with an entry that has neither a command nor a URL.
+        return f"Codex limits a tool only in its server's entry: declare {quote(call.server)}, or leave it out of hosts"
+    path, server = entries[-1].source.path, ("mcp_servers", call.server)
+    if wanted is Answer.DENIED:
+        removed = remote.server_setting(session, call, "disabled_tools")
+        names = [node.text for node in removed.elements()] if removed else []
+        return Proposal((Addition(path, (*server, "disabled_tools"), [*names, call.tool]),))
+    if remote.decide_call(session, call).is_final:
+        return "Remove the setting that takes the tool away"
+    mode = "prompt" if wanted is Answer.ASKS else "approve"
+    return Proposal((Addition(path, (*server, "tools", call.tool, "approval_mode"), mode),))
 
 
 def _for_command(session: Session, demand: Demand) -> Proposal | str:

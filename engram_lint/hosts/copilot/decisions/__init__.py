@@ -1,4 +1,4 @@
-"""What Copilot CLI does with a command, a read or a write, when it is started without flags.
+"""What Copilot CLI does with a call, when it is started without flags.
 
 A repository has no allow or deny rules for it. It runs what it takes to be read-only, and asks about the rest. Which
 commands those are is not published, so the lists here hold only what has been observed.
@@ -7,9 +7,11 @@ commands those are is not published, so the lists here hold only what has been o
 import re
 
 from engram_lint.hosts.copilot import tools
+from engram_lint.hosts.copilot.decisions import remote
 from engram_lint.loading.deciding import actor_of, resolve, without_tool
+from engram_lint.loading.remote_calls import mcp_call
 from engram_lint.model import Setup, Subagent
-from engram_lint.model.decisions import Action, Answer, Decision, Question
+from engram_lint.model.decisions import Action, Answer, Decision, Question, Sandbox
 from engram_lint.model.facts import Moment
 from engram_lint.repository import is_within
 from engram_lint.syntax.command_lines import Command, CommandLine, Feature, parse
@@ -47,17 +49,26 @@ _ASKING_GIT = (
 _ASKING_FORMS = ("gh pr create", "gh pr merge", "gh release create", "sed -i", "sort -o")
 ASKING = (*_ASKING_PROGRAMS, *(f"git {name}" for name in _ASKING_GIT), *_ASKING_FORMS)
 
-_TOOLS_FOR = {Action.RUN: {"bash"}, Action.READ: {"view", "grep"}, Action.WRITE: {"edit", "create"}}
+_TOOLS_FOR = {
+    Action.RUN: {"bash"},
+    Action.READ: {"view", "grep"},
+    Action.WRITE: {"edit", "create"},
+    Action.FETCH: {"web_fetch"},
+}
 
 
 def decide(setup: Setup, question: Question) -> Decision:
     actor = actor_of(setup, question)
+    if question.action is Action.CALL:
+        return remote.decide_call(mcp_call(setup, question), actor.subagent)
     if actor.subagent and (decision := _by_tool_list(actor.subagent, question.action)):
         return decision
     if question.action is Action.RUN:
         decision = _run(setup, question)
     elif question.action is Action.READ:
         decision = _read(setup, question.target, question.folder)
+    elif question.action is Action.FETCH:
+        decision = remote.decide_fetch(setup, question)
     else:
         decision = Decision(Answer.ASKS, "no rule; Copilot CLI asks before it writes a file")
     if decision.verdict is not Answer.ASKS:
@@ -66,6 +77,10 @@ def decide(setup: Setup, question: Question) -> Decision:
         place = actor.skill.permissions[0].node.place
         return Decision(Answer.UNKNOWN, "the skill's allowed-tools may approve it", place)
     return _something_answers_for_the_user(setup, question) or decision._replace(lacks_approval=True)
+
+
+def sandbox(setup: Setup, question: Question) -> Sandbox:
+    return Sandbox(None, "a repository has no setting for Copilot's sandbox")
 
 
 def _by_tool_list(agent: Subagent, action: Action) -> Decision | None:

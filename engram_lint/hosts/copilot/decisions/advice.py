@@ -12,3 +12,7 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
         "Copilot has no deny rules for a repository: add a preToolUse hook in .github/hooks that prints "
         f'{{"permissionDecision": "{decision}"}} for this call'
     )
+
+
+def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
+    return "A repository cannot turn on Copilot's sandbox: leave it out of hosts"

@@ -9,12 +9,14 @@ from wcmatch import glob
 
 from engram_lint.hosts.cursor.permissions import parse_entry
 from engram_lint.loading import deciding
+from engram_lint.loading.remote_calls import domain_of, is_in_domain
 from engram_lint.model import Permission, Setup
-from engram_lint.model.decisions import Action, Answer, Decision, Question
+from engram_lint.model.decisions import Action, Answer, Decision, Question, Sandbox
 from engram_lint.repository.patterns import is_usable
 from engram_lint.syntax.command_lines import parse
+from engram_lint.syntax.json_file import JsonDialect, read_json
 
-_TOOLS = {Action.RUN: "Shell", Action.READ: "Read", Action.WRITE: "Write"}
+_TOOLS = {Action.RUN: "Shell", Action.READ: "Read", Action.WRITE: "Write", Action.FETCH: "WebFetch", Action.CALL: "mcp"}
 
 
 class _Match(Enum):
@@ -34,13 +36,22 @@ def decide(setup: Setup, question: Question) -> Decision:
     return decision._replace(slips=deciding.variants_that(gets_past, question.target))
 
 
+def sandbox(setup: Setup, question: Question) -> Sandbox:
+    path = f"{question.folder}/.cursor/sandbox.json"
+    if setup.repository.is_file(path):
+        kind = read_json(setup.repository.read(path), JsonDialect(comments=True)).root.get("type")
+        if kind and kind.text == "insecure_none":
+            return Sandbox(False, "type insecure_none", kind.place)
+    return Sandbox(None, "each user's own settings decide whether the sandbox is used")
+
+
 def _decide(setup: Setup, question: Question) -> Decision:
     subagent = deciding.actor_of(setup, question).subagent
     readonly = subagent.restriction if subagent else None
     if readonly and question.action is Action.WRITE:
         return Decision(Answer.DENIED, "readonly: true", readonly.key_place)
     decision = _by_rules(setup, question)
-    if readonly and question.action is Action.RUN and decision.verdict is not Answer.DENIED:
+    if readonly and question.action in (Action.RUN, Action.CALL) and decision.verdict is not Answer.DENIED:
         return Decision(Answer.UNKNOWN, "readonly: true blocks what Cursor takes for a change", readonly.key_place)
     return decision
 
@@ -86,6 +97,10 @@ def _match(rule: Permission, question: Question) -> _Match:
         return _Match.PERHAPS
     if question.action is Action.RUN:
         return _match_command(entry.pattern, question.target)
+    if question.action is Action.FETCH:
+        return _match_domain(entry.pattern, domain_of(question.target))
+    if question.action is Action.CALL:
+        return _match_tool(entry.pattern, question.target)
     base = rule.scope.base if rule.scope.level == "project" else question.folder
     return _match_path(entry.pattern, question.target, base)
 
@@ -108,6 +123,24 @@ def _match_command(pattern: str, text: str) -> _Match:
     if not colon or fnmatchcase(arguments, wanted_arguments):
         return _Match.YES
     return _Match.PERHAPS if fnmatchcase(arguments, wanted_arguments + " *") else _Match.NO
+
+
+def _match_domain(pattern: str, domain: str) -> _Match:
+    """The documented forms are `x`, `*.x` and `*`. Whether the first two reach further is not said."""
+    if is_in_domain(domain, pattern):
+        return _Match.YES
+    named = re.sub(r"^(?:domain:|\w+://)?(?:\*\.)?|[:/].*", "", pattern.lower())
+    return _Match.PERHAPS if fnmatchcase(domain, named) or fnmatchcase(domain, f"*.{named}") else _Match.NO
+
+
+def _match_tool(pattern: str, target: str) -> _Match:
+    """The documented form is `server:tool`, where either may have a `*`."""
+    server, _, tool = target.rpartition("/")
+    if ":" in pattern and fnmatchcase(f"{server}:{tool}", pattern):
+        return _Match.YES
+    spellings = (f"{server}:{tool}", f"{server},{tool}", server, tool)
+    is_near = any(fnmatchcase(each.lower(), pattern.lower().replace(" ", "")) for each in spellings)
+    return _Match.PERHAPS if is_near else _Match.NO
 
 
 def _match_path(pattern: str, path: str, base: str) -> _Match:

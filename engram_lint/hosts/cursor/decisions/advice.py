@@ -4,6 +4,7 @@ import re
 
 from engram_lint.hosts.cursor.decisions import decide
 from engram_lint.loading import deciding
+from engram_lint.loading.remote_calls import domain_of
 from engram_lint.model import Setup
 from engram_lint.model.decisions import Action, Answer, Demand, Proposal
 from engram_lint.syntax.command_lines import parse
@@ -17,7 +18,11 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     if question.action is Action.RUN and parse(question.target).features:
         return "Only rules for one plain command are documented: expect each command alone"
     rules = [rule for pattern in demand.patterns for rule in _command_rules(pattern)]
-    if question.action is not Action.RUN:
+    if question.action is Action.FETCH:
+        rules.insert(0, f"WebFetch({domain_of(question.target)})")
+    elif question.action is Action.CALL:
+        rules.insert(0, f"Mcp({':'.join(question.target.rsplit('/', 1))})")
+    elif question.action is not Action.RUN:
         name = question.target.removeprefix(question.folder + "/")
         pattern = re.sub(r"[\[\]{}?~]", "*", name if name.startswith("/") else f"**/{name}")
         rules.insert(0, f"{'Read' if question.action is Action.READ else 'Write'}({pattern})")
@@ -29,6 +34,10 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
         # The CLI does not start without both lists.
         additions.insert(0, Addition(path, ("permissions", other), []))
     return Proposal(tuple(additions), "Only Cursor's CLI reads that file")
+
+
+def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
+    return "A project cannot make Cursor use its sandbox: leave it out of hosts"
 
 
 def _command_rules(pattern: str) -> list[str]:

@@ -3,17 +3,25 @@
 import posixpath
 import re
 from enum import Enum
+from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
 
 from engram_lint.loading import deciding
 from engram_lint.loading.deciding import Actor, by_rule, perhaps_by_rule
+from engram_lint.loading.remote_calls import domain_of, mcp_call
 from engram_lint.model import Permission, Setup
-from engram_lint.model.decisions import Action, Answer, Decision, Question
+from engram_lint.model.decisions import Action, Answer, Decision, Question, Sandbox
 from engram_lint.repository import is_within
 from engram_lint.repository.patterns import Patterns, is_usable
 from engram_lint.syntax.command_lines import CommandLine, Feature, parse, written
 from engram_lint.text.wording import quote
 
-_TOOLS = {Action.RUN: ("exec",), Action.READ: ("read",), Action.WRITE: ("edit", "write")}
+_TOOLS = {
+    Action.RUN: ("exec",),
+    Action.READ: ("read",),
+    Action.WRITE: ("edit", "write"),
+    Action.FETCH: ("webfetch",),
+}
 _CHAIN = (Feature.LIST, Feature.PIPE)
 
 
@@ -35,10 +43,16 @@ def decide(setup: Setup, question: Question) -> Decision:
     return decision._replace(slips=deciding.variants_that(gets_past, question.target))
 
 
+def sandbox(setup: Setup, question: Question) -> Sandbox:
+    return Sandbox(None, "each user decides whether to start Devin with --sandbox")
+
+
 def _decide(setup: Setup, question: Question, actor: Actor) -> Decision:
     rules = [rule for rule in setup.permissions if rule.scope.reaches(question.folder)]
     if actor.skill and actor.skill.permissions_apply:
         rules += actor.skill.permissions
+    if question.action is Action.CALL:
+        return _decide_call(setup, rules, question, actor)
     tools = [tool for tool in _TOOLS[question.action] if actor.subagent is None or actor.subagent.has(tool)]
     if actor.subagent and not tools:
         return deciding.without_tool(actor.subagent, " or ".join(_TOOLS[question.action]))
@@ -46,6 +60,17 @@ def _decide(setup: Setup, question: Question, actor: Actor) -> Decision:
     # One tool that can do it is enough.
     order = (Answer.ALLOWED, Answer.UNKNOWN, Answer.ASKS, Answer.DENIED)
     return min(decisions, key=lambda decision: order.index(decision.verdict))
+
+
+def _decide_call(setup: Setup, rules: list[Permission], question: Question, actor: Actor) -> Decision:
+    call = mcp_call(setup, question)
+    subagent = actor.subagent
+    # mcp_call_tool reaches every server.
+    if subagent and not subagent.has("mcp_call_tool"):
+        listed = [name for name in subagent.tools or () if name.startswith(("mcp", "*"))]
+        if not any(fnmatchcase(call.name, f"{name}*") for name in listed):
+            return deciding.without_tool(subagent, call.name)
+    return call.turned_off() or _decide_for_tool(rules, question, call.name, actor)
 
 
 def _decide_for_tool(rules: list[Permission], question: Question, tool: str, actor: Actor) -> Decision:
@@ -105,16 +130,23 @@ def _by_denial(denial: Permission, allows: list[Permission], actor: Actor) -> De
 
 
 def _match(rule: Permission, question: Question, tool: str) -> _Match:
+    if question.action is Action.CALL:
+        return _match_mcp_tool(rule, tool)
     parts = re.fullmatch(r"(?s)(\w+)\((.*)\)", rule.text)
     if parts is None:
         if tool not in rule.tools:
             return _Match.NO
+        # The docs do not list webfetch among the names that a rule may have.
+        if question.action is Action.FETCH:
+            return _Match.PERHAPS
         # That denying edit also stops write is not verified.
         return _Match.YES if rule.text.lower() == tool else _Match.PERHAPS
     scope, pattern = parts[1], parts[2].strip()
     if question.action is Action.RUN:
         match = _match_command(rule, pattern, parse(question.target))
         is_lookalike = scope in ("Bash", "Exec")
+    elif question.action is Action.FETCH:
+        match, is_lookalike = _match_address(pattern, question.target), False
     else:
         match = _match_path(pattern, question)
         is_lookalike = scope == "Edit" and question.action is Action.WRITE
@@ -122,6 +154,36 @@ def _match(rule: Permission, question: Question, tool: str) -> _Match:
         return match
     # Claude Code's scopes and a wildcard in Exec probably do nothing, but no source settles it.
     return _Match.PERHAPS if is_lookalike and match is not _Match.NO else _Match.NO
+
+
+def _match_mcp_tool(rule: Permission, name: str) -> _Match:
+    """The documented forms are one tool, `mcp__server__*` and `mcp__*`."""
+    if "mcp" not in rule.tools:
+        return _Match.PERHAPS if "mcp_call_tool" in rule.tools else _Match.NO
+    if rule.text in (name, f"{name.rpartition('__')[0]}__*", "mcp__*"):
+        return _Match.YES
+    return _Match.PERHAPS if fnmatchcase(name, rule.text) or name.startswith(f"{rule.text}__") else _Match.NO
+
+
+def _match_address(pattern: str, url: str) -> _Match:
+    """`domain:x` is that host alone. Anything else is a URL pattern, of which only `*` is followed here."""
+    domain, address = domain_of(url), urlsplit(url)
+    if pattern.startswith("domain:"):
+        named = pattern.removeprefix("domain:")
+        if named == address.netloc.lower():
+            return _Match.YES
+        return _Match.PERHAPS if fnmatchcase(domain, named.lower().partition(":")[0]) else _Match.NO
+    parts = re.fullmatch(r"([a-z*]+)://([\w.*-]+(?::[\d*]+)?)(/[\w./*~%@-]*)?", pattern)
+    if parts is None:
+        named = re.sub(r"[:/].*", "", pattern) if re.fullmatch(r"[\w.*/-]+", pattern) else "*"
+        return _Match.PERHAPS if fnmatchcase(domain, named.lower()) else _Match.NO
+    scheme, host, path = parts.groups()
+    if not fnmatchcase(address.scheme, scheme) or not fnmatchcase(domain, host.lower().partition(":")[0]):
+        return _Match.NO
+    if path and not fnmatchcase(address.path or "/", path):
+        return _Match.NO
+    is_certain = fnmatchcase(address.netloc.lower(), host) and (":" in host) == (address.port is not None)
+    return _Match.YES if is_certain and "/." not in address.path else _Match.PERHAPS
 
 
 def _match_command(rule: Permission, pattern: str, line: CommandLine) -> _Match:

@@ -1,13 +1,15 @@
-"""Whether Gemini CLI lets the agent run a command, or read or write a file, in a session with a user."""
+"""Whether Gemini CLI denies a call, asks about it or allows it, in a session with a user."""
 
+from engram_lint.hosts.gemini.decisions import confinement, remote
 from engram_lint.hosts.gemini.decisions.commands import decide_command
 from engram_lint.hosts.gemini.decisions.files import decide_with_tool, way_around
 from engram_lint.hosts.gemini.decisions.session import CannotTellError, Session
-from engram_lint.hosts.gemini.facts import EDITING_TOOLS, SHELL
+from engram_lint.hosts.gemini.facts import EDITING_TOOLS, FETCH, SHELL
 from engram_lint.hosts.gemini.values import is_on
 from engram_lint.loading.deciding import variants_that, without_tool
+from engram_lint.loading.remote_calls import mcp_call
 from engram_lint.model import Setup, Subagent
-from engram_lint.model.decisions import Action, Answer, Decision, Question
+from engram_lint.model.decisions import Action, Answer, Decision, Question, Sandbox
 
 _TOOLS = {Action.RUN: (SHELL,), Action.READ: ("read_file", "grep_search"), Action.WRITE: EDITING_TOOLS}
 _FROM_WIDEST = (Answer.ALLOWED, Answer.UNKNOWN, Answer.ASKS, Answer.DENIED)
@@ -32,6 +34,10 @@ def decide(setup: Setup, question: Question) -> Decision:
     return decision._replace(slips=variants_that(gets_past, question.target))
 
 
+def sandbox(setup: Setup, question: Question) -> Sandbox:
+    return confinement.sandbox_for(Session(setup, question.folder))
+
+
 def _width(decision: Decision) -> int:
     return _FROM_WIDEST.index(decision.verdict)
 
@@ -52,6 +58,12 @@ def _decide_or_give_up(session: Session, question: Question, subagent: Subagent 
 
 
 def _decide(session: Session, question: Question, subagent: Subagent | None) -> Decision:
+    if question.action is Action.CALL:
+        return remote.decide_call(session, mcp_call(session.setup, question), subagent)
+    if question.action is Action.FETCH:
+        if subagent and not subagent.has(FETCH):
+            return without_tool(subagent, FETCH)
+        return remote.decide_fetch(session, question.target)
     decisions = []
     for tool in _TOOLS[question.action]:
         if subagent and not subagent.has(tool):

@@ -3,12 +3,14 @@
 import json
 import posixpath
 import re
+from urllib.parse import urlsplit
 
 from engram_lint.hosts.gemini.decisions.session import Session
-from engram_lint.hosts.gemini.facts import EDITING_TOOLS, SHELL
+from engram_lint.hosts.gemini.facts import EDITING_TOOLS, FETCH, SHELL
 from engram_lint.hosts.gemini.permissions import USER_POLICIES
 from engram_lint.loading import deciding
 from engram_lint.loading.loader import one_or_many
+from engram_lint.loading.remote_calls import domain_of, mcp_call
 from engram_lint.model import Setup
 from engram_lint.model.decisions import Action, Answer, Demand, Proposal
 from engram_lint.syntax.command_lines import parse, written
@@ -32,6 +34,11 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     remark = ""
     if question.action is Action.RUN:
         rules = _for_command(demand)
+    elif question.action is Action.FETCH:
+        rules = [{"toolName": FETCH, "argsPattern": _address_pattern(question.target, wanted)}]
+    elif question.action is Action.CALL:
+        call = mcp_call(setup, question)
+        rules = [{"mcpName": call.server, "toolName": call.tool}]
     else:
         rules = _for_file(demand)
         if question.action is Action.READ and wanted is not Answer.ALLOWED:
@@ -45,6 +52,25 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     folders = (_FOLDER,) if listed else (_FOLDER, USER_POLICIES)
     paths = Addition(f"{question.folder}/.gemini/settings.json", ("policyPaths",), items=folders)
     return Proposal((policy, paths), remark)
+
+
+def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
+    session = Session(setup, folder)
+    if session.fatal_fault():
+        return "Correct the error that keeps Gemini CLI from starting"
+    setting = session.setting("tools", "sandbox")
+    keys = ("tools", "sandbox", "enabled") if setting and isinstance(setting.value, dict) else ("tools", "sandbox")
+    addition = Addition(f"{folder}/.gemini/settings.json", keys, True)
+    return Proposal((addition,), "Outside macOS, Gemini CLI then needs Docker or Podman")
+
+
+def _address_pattern(url: str, wanted: Answer) -> str:
+    if wanted is not Answer.ALLOWED:
+        return rf"(?i)[/@]{_literal(domain_of(url))}\.?[^\w.-]"
+    # One prompt may hold many addresses. With no other colon in it, this is the only one.
+    parts = urlsplit(url)
+    origin = _literal(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}")
+    return rf'\x00"(?:prompt|url)":"[^:\x00]*{origin}(?:[/ ][^:\x00]*|)"\x00'
 
 
 def _literal(text: str) -> str:

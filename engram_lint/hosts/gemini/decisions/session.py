@@ -3,7 +3,7 @@
 import json
 import re
 
-from engram_lint.hosts.gemini.facts import EDITING_TOOLS, READING_TOOLS
+from engram_lint.hosts.gemini.facts import EDITING_TOOLS, FETCH, READING_TOOLS
 from engram_lint.hosts.gemini.policy_rules import PolicyRule
 from engram_lint.hosts.gemini.values import approval_mode
 from engram_lint.loading.deciding import by_rule
@@ -53,9 +53,11 @@ class Session:
         paths = {f"{self.folder}/.gemini/settings.json", *(file.root.source.path for file in self.files)}
         return next((fault for fault in self.setup.fatal_faults() if fault.place.source.path in paths), None)
 
+    def applies(self, rule: PolicyRule) -> bool:
+        return rule.subagent in (None, self.subagent) and (not rule.modes or self.mode in rule.modes)
+
     def _rules_for(self, tool: str) -> list[PolicyRule]:
-        rules = [rule for rule in self.rules if tool in rule.tools and rule.subagent in (None, self.subagent)]
-        return [rule for rule in rules if not rule.modes or self.mode in rule.modes]
+        return [rule for rule in self.rules if tool in rule.tools and self.applies(rule)]
 
     def rule_for_whole(self, tool: str) -> PolicyRule | None:
         """The rule for a call that no narrower one matches."""
@@ -75,9 +77,9 @@ class Session:
         mode_place = self.mode_node.place if self.mode_node else None
         if tool in READING_TOOLS:
             return Decision(Answer.ALLOWED, "no rule; reading needs no approval")
-        if self.mode == "plan":
+        if self.mode == "plan" and tool != FETCH:
             return Decision(Answer.DENIED, "no rule; plan mode", mode_place)
-        if self.mode == "autoEdit" and tool in EDITING_TOOLS:
+        if self.mode == "autoEdit" and tool in (*EDITING_TOOLS, FETCH):
             return Decision(Answer.ALLOWED, "no rule; auto_edit mode", mode_place)
         return Decision(Answer.ASKS, "no rule")
 
