@@ -30,11 +30,9 @@ def clashes_in(setup: Setup) -> list[Clash]:
     facts = setup.host.skills
     clashes: list[Clash] = []
     if facts.skill_clash_effect:
-        clashes += _clashes(
-            setup, _skill_holders(setup), facts.skill_clash_effect, across_scopes=facts.clashes_across_scopes
-        )
+        clashes += _clashes(_skill_holders(setup), facts.skill_clash_effect, across_scopes=facts.clashes_across_scopes)
     if facts.subagent_clash_effect:
-        clashes += _clashes(setup, _subagent_holders(setup), facts.subagent_clash_effect, across_scopes=False)
+        clashes += _clashes(_subagent_holders(setup), facts.subagent_clash_effect, across_scopes=False)
     return clashes
 
 
@@ -62,21 +60,16 @@ def _subagent_holders(setup: Setup) -> Iterator[_Holder]:
             yield _Holder(subagent.name, subagent, subagent.scope, subagent.place)
 
 
-def _clashes(setup: Setup, holders: Iterable[_Holder], effect: str, *, across_scopes: bool) -> Iterator[Clash]:
+def _clashes(holders: Iterable[_Holder], effect: str, *, across_scopes: bool) -> Iterator[Clash]:
     earlier: defaultdict[str, list[_Holder]] = defaultdict(list)
     for holder in holders:
         for rival in earlier[holder.name]:
             # Where a deeper or a project's definition replaces another on purpose, nothing is lost.
             if rival.scope == holder.scope or (across_scopes and rival.scope.meets(holder.scope)):
                 if rival.place.source.real != holder.place.source.real:
-                    loser = _loser(setup, rival, holder)
-                    winner = holder.item if loser is rival.item else rival.item
+                    displaces = isinstance(holder.item, Skill) and holder.item.displaces
+                    loser, winner = (rival.item, holder.item) if displaces else (holder.item, rival.item)
                     yield Clash(holder.name, loser, holder.place, rival.place, effect, winner)
                 break
         else:
             earlier[holder.name].append(holder)
-
-
-def _loser(setup: Setup, earlier: _Holder, later: _Holder) -> Skill | Subagent:
-    is_plugin_command = isinstance(later.item, Skill) and later.item.is_command and later.scope.plugin
-    return earlier.item if is_plugin_command and setup.host.skills.plugin_commands_win else later.item

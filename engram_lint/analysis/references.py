@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from engram_lint.loading.vocabulary import is_instruction_file
 from engram_lint.repository import Repository, Source, Span, is_within
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Place
@@ -37,7 +38,7 @@ _LEADS_TO_A_SCRIPT = lazy.pattern(
     r"(?i)(?:\n\s*(?:[-*|]|\d+\.)?|\b(?:run|execute|use|call|see|read|bundled|script|helper):?)[\s*]*`\Z"
 )
 # Many folders have a file with such a name, so another one is no sign of a move.
-_COMMON_NAMES = lazy.pattern(r"(?i)(?:readme|index|skill|agents|claude|main|mod|__init__|package|config)\.\w+")
+_COMMON_NAMES = lazy.pattern(r"(?i)(?:readme|index|skill|main|mod|__init__|package|config)\.\w+")
 
 
 class Reference(NamedTuple):
@@ -127,7 +128,7 @@ def belongs_to_another(repository: Repository, reference: Reference) -> bool:
 def moved_file(repository: Repository, missing: str, folder: str) -> str | None:
     """The one file in the folder, at any depth, that has the missing file's name."""
     name = posixpath.basename(missing)
-    if _COMMON_NAMES.fullmatch(name):
+    if _COMMON_NAMES.fullmatch(name) or is_instruction_file(name):
         name = f"{posixpath.basename(posixpath.dirname(missing))}/{name}"
     namesakes = [path for path in repository.files_named(name) if is_within(path, folder) and path != missing]
     return namesakes[0] if len(namesakes) == 1 else None

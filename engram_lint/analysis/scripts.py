@@ -26,11 +26,6 @@ _TESTS = ("[", "[[", "test", "which")
 _SETS_OR_TESTS = lazy.pattern(r'\b(\w+)=|\b(?:read|for)(?: -\w+)* (\w+)|(?:\[|test) -[nz] "?\$\{?(\w+)')
 _POWERSHELL = lazy.pattern(r"(?i)(?:pwsh|powershell)(?:\.exe)?")
 _GIT_ROOT = lazy.pattern(r"(?:\$\(|`)\s*git rev-parse --show-toplevel\b")
-# Input comes as JSON on standard input. Guides and models keep inventing variables for it.
-INPUT_VARIABLE = lazy.pattern(
-    r"(?:CLAUDE|CODEX|DEVIN|GEMINI|COPILOT|CURSOR)_(?:FILE_PATHS?|TOOL_\w+|(?:BASH_)?COMMAND|USER_PROMPT|HOOK_INPUT)"
-    r"|TOOL_(?:INPUT|NAME|OUTPUT)\w*"
-)
 
 
 class Target(NamedTuple):
@@ -102,7 +97,7 @@ def folder_named_by(setup: Setup, hook: Hook, expansion: Expansion) -> str | Non
     facts, scope = setup.host.hooks, hook.scope
     if scope.level == "plugin":
         return scope.base if expansion.variable in facts.plugin_variables else None
-    if expansion.variable in facts.skill_variables:
+    if expansion.variable == hook.skill_variable:
         return skill_folder(hook)
     if scope.level != "project":
         return None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from engram_lint.loading.companions import is_copy, is_set_aside
+from engram_lint.loading.vocabulary import INSTRUCTION_FILES
 from engram_lint.model import Defect, Excuse, Grade, Loss, RuleId, Setup, Standing
 from engram_lint.repository import Source
 from engram_lint.rules.rule import Rule
@@ -31,7 +32,7 @@ _HARMLESS_IF_UNUSED = frozenset(
 # What these lose is a file's text, which may reach the model in another way.
 _UNSENT = (RuleId.FILE_NOT_READ, RuleId.RULE_NEVER_LOADS)
 # So many files have these names that a mention says nothing of which one is meant.
-_COMMON_NAMES = ("skill.md", "agents.md", "claude.md", "gemini.md")
+_COMMON_NAMES = ("skill.md", *map(str.lower, INSTRUCTION_FILES))
 
 
 class Excuses:

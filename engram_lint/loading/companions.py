@@ -1,5 +1,6 @@
 """Tells a file that was meant to load from one that is there to be looked up, or that only repeats another."""
 
+from engram_lint.loading.vocabulary import AGENT_NAMES
 from engram_lint.repository import Repository, Source
 from engram_lint.text import lazy
 
@@ -13,7 +14,7 @@ _BLANK_FORM = lazy.pattern(
 _ABOUT_THE_FOLDER = lazy.pattern(r"(?i)_.*|readme.*|index|.*template|.*examples?|contents|toc|changelog")
 _LINK_TO_A_NEIGHBOUR = lazy.pattern(r"\]\((?:\./)?\w[\w.-]*(?:/SKILL)?\.md\)")
 # Tools that write one file for each host change no more than its frontmatter, a stamp, and the host's name.
-_VARIES_BY_HOST = lazy.pattern(r"(?is)\A\W*---.*?\n---|<!--.*?-->|(?:gemini|claude|codex)(?: cli| code)?|agents")
+_VARIES_BY_HOST = lazy.pattern(rf"(?is)\A\W*---.*?\n---|<!--.*?-->|(?:{AGENT_NAMES})(?: cli| code)?|agents")
 
 
 def is_set_aside(repository: Repository, path: str) -> bool:

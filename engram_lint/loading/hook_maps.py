@@ -24,15 +24,15 @@ def report_unwrapped(loader: Loader, event: Node, effect: str) -> None:
     loader.record(RuleId.HOOK_WRONG_NESTING, defect, voids=True)
 
 
-def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
-    """Record each key of an event map that is no event of the host. `loss` applies if that voids the map."""
+def check_event_names(loader: Loader, events: Node, loss: str, inert: tuple[str, ...] = ()) -> Checked:
+    """Record each key that is no event of the host. `loss` applies if that voids the map; `inert` ones never do."""
     facts, checked = loader.host.hooks, Checked()
     for member in events.members():
         name = member.key
         if name in facts.events:
             continue
-        voids = facts.unknown_event_voids and name not in facts.inert_events
-        if not voids and name not in facts.inert_events and _is_for_another_host(loader, member):
+        voids = facts.unknown_event_voids and name not in inert
+        if not voids and name not in inert and _is_for_another_host(loader, member):
             continue
         checked |= VOID if voids else Checked()
         effect = loss if voids else "never runs these hooks"
@@ -40,7 +40,7 @@ def check_event_names(loader: Loader, events: Node, loss: str) -> Checked:
             fault, advice = 'the events are inside a "hooks" wrapper that does not belong here', "Remove the wrapper"
             defect = Defect(member.key_place, fault, effect, advice, fix=edits.remove_wrapper(member))
             loader.record(RuleId.HOOK_WRONG_NESTING, defect, voids=True)
-        elif name in facts.inert_events:
+        elif name in inert:
             defect = Defect(member.key_place, f"{name} is accepted but never fired", effect, "Use another event")
             loader.record(RuleId.HOOK_UNKNOWN_EVENT, defect, voids=True)
         elif voids or (member.value and isinstance(member.value, list)):

@@ -3,11 +3,12 @@
 import posixpath
 import re
 
+from engram_lint.loading.vocabulary import INSTRUCTION_FILES
 from engram_lint.model import Setup
 from engram_lint.repository import Repository, Source
 from engram_lint.syntax.json_file import JsonDialect, read_json
 
-_LAUNCHERS = ("package.json", "Makefile", "justfile", "Taskfile.yml", "README.md", "CLAUDE.md", "AGENTS.md")
+_LAUNCHERS = ("package.json", "Makefile", "justfile", "Taskfile.yml", "README.md", *INSTRUCTION_FILES)
 _LAUNCHER_FOLDERS = (".github/workflows", "scripts")
 _MOST_FILES = 200
 

@@ -36,11 +36,14 @@ def names_of(tool: str, synonyms: tuple[tuple[str, ...], ...]) -> tuple[str, ...
 
 def _names_listed(facts: HookFacts, text: str) -> list[str]:
     is_list = facts.name_list and re.fullmatch(facts.name_list, text)
-    return [name.strip() for name in re.split(facts.name_separator, text)] if is_list else []
+    return [name.strip() for name in re.split("[|,]", text)] if is_list else []
 
 
 @lru_cache(maxsize=1024)
-def judge_matcher(host: Host, event: Event, text: str, matches_tool: ToolTest) -> Matching:
+def judge_matcher(
+    host: Host, event: Event, text: str, matches_tool: ToolTest, *, is_anchored: bool = False
+) -> Matching:
+    """`is_anchored` is for a host that puts ^ and $ around a matcher itself."""
     if text in _MATCHES_ALL or event.subject is MatchedOn.FILE_NAMES:
         return Matching()
     if event.subject is MatchedOn.NOTHING:
@@ -62,13 +65,13 @@ def judge_matcher(host: Host, event: Event, text: str, matches_tool: ToolTest) -
     if any(map(matches_tool, host.tools.hook_names)):
         return Matching()
     matching = _of_all_branches([_judge_tool(host, branch, is_list) for branch in branches if branch])
-    return _anchored_if_needed(host, event, matching)
+    return matching if is_anchored else _anchored_if_needed(host, event, matching)
 
 
 def _anchored_if_needed(host: Host, event: Event, matching: Matching) -> Matching:
     """Where a matcher is searched for in a tool's name, a suggested `write` would take `todo_write` too."""
     meant = matching.suggestion
-    if meant is None or host.hooks.anchors_matchers or not re.fullmatch(r"[\w|]+", meant):
+    if meant is None or not re.fullmatch(r"[\w|]+", meant):
         return matching
     named = {name for each in meant.split("|") for name in names_of(each, host.hooks.synonyms)}
     takes = tool_test(host, event, meant)

@@ -55,7 +55,7 @@ def mcp_call(setup: Setup, question: Question) -> McpCall:
     declared = [each for each in namesakes if setup.reaches(each.node.source, each.scope, question.folder)]
     host, spelled = setup.host, server
     if declared and all(each.scope.plugin for each in declared):
-        spelled = host.mcp.plugin_prefix.format(declared[0].scope.plugin) + server
+        spelled = declared[0].prefix + server
     spelled, spelled_tool = (
         re.sub(host.hooks.server_name_escape, "_", name) if host.hooks.server_name_escape else name
         for name in (spelled, tool)

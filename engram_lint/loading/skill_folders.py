@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engram_lint.loading.companions import is_copy
 from engram_lint.loading.loader import Loader, folder_name
+from engram_lint.loading.vocabulary import is_instruction_file
 from engram_lint.model import Grade, Standing
 from engram_lint.repository import Kind, lineage
 from engram_lint.repository.listing import DEPENDENCY_FOLDERS
@@ -63,7 +64,8 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
     elif (
         name.endswith(".md")
         and _has_fields(loader, path)
-        and name.upper() not in ("README.MD", "AGENTS.MD", "CLAUDE.MD")
+        and name.upper() != "README.MD"
+        and not is_instruction_file(name)
     ):
         advice = f"Move it to {place.replace('<name>', name.removesuffix('.md'))}"
         fault = "a skill must be a SKILL.md in a folder of its own"

@@ -14,7 +14,7 @@ from engram_lint.text import lazy
 # Folders whose files no host will load.
 _NEVER_LOADED = lazy.pattern(
     r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?(?:fixtures?|snapshots)_*|test[-_]?(?:data|cases)|_*templates?|vendor(?:ed)?"
-    r"|third[-_]?party|node_modules|\{\{[^/]*|\.claude/worktrees|\.worktrees)/"
+    r"|third[-_]?party|node_modules|\{\{[^/]*|\.(?:\w+/)?worktrees)/"
 )
 # These may well have an AGENTS.md of their own, but host configuration inside them is a specimen.
 _SPECIMENS = lazy.pattern(r"(?i)(?:^|/)(?:_*tests?_*|examples?|samples?)/")
@@ -164,5 +164,6 @@ class Survey:
 
     def _is_plugin(self, folder: str) -> bool:
         names = [name for name in self.repository.entries(folder) if re.fullmatch(r"\.(?:[\w-]+-)?plugin", name)]
-        names += [".", ".github/plugin"] if folder != self.repository.root else []
+        if folder != self.repository.root:
+            names += [".", *(f"{name}/plugin" for name in configuration_folders(self.hosts))]
         return any(self.repository.is_file(posixpath.normpath(f"{folder}/{name}/plugin.json")) for name in names)

@@ -1,9 +1,10 @@
-"""Words that other agent hosts use. An unknown name is a fault only if it is one of these, or a near miss."""
+"""Words that authors carry from host to host. An unknown name is a fault only if it is one, or a near miss."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from engram_lint.model.facts import Event, Moment
+from engram_lint.text import lazy
 from engram_lint.text.wording import folded, near_miss
 
 _TOOLS_BY_ROLE = {
@@ -39,12 +40,26 @@ _EVENTS_BY_MEANING = {
 _EVENT_MEANINGS = {folded(word): meaning for meaning, words in _EVENTS_BY_MEANING.items() for word in words.split()}
 
 MODEL_ALIASES = ("sonnet", "opus", "haiku", "fable", "swe", "codex", "gemini", "gpt", "adaptive")
+# What a text may call the agent that reads it.
+AGENT_NAMES = "claude|codex|devin|gemini|copilot"
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "DEVIN_PLUGIN_ROOT")
+# Input comes as JSON on standard input. Guides and models keep inventing variables for it.
+INPUT_VARIABLE = lazy.pattern(
+    r"(?:CLAUDE|CODEX|DEVIN|GEMINI|COPILOT|CURSOR)_(?:FILE_PATHS?|TOOL_\w+|(?:BASH_)?COMMAND|USER_PROMPT|HOOK_INPUT)"
+    r"|TOOL_(?:INPUT|NAME|OUTPUT)\w*"
+)
 
 
 class Slip(NamedTuple):
     """A name that is evidently wrong, and the host's own word for it, if it has one."""
 
     meant: str | None
+
+
+def is_instruction_file(name: str) -> bool:
+    """In capitals or not."""
+    return name.lower() in map(str.lower, INSTRUCTION_FILES)
 
 
 def role_of(tool: str) -> str | None:

@@ -16,8 +16,6 @@ class ToolFacts(NamedTuple):
     # The host's tool for each role in loading/vocabulary.py, in lists and in matchers.
     by_role: Mapping[str, str] = MappingProxyType({})
     hook_by_role: Mapping[str, str] = MappingProxyType({})
-    # Names that earlier releases had.
-    retired: tuple[str, ...] = ()
     # Names whose effect in a list no source settles.
     unverified: tuple[str, ...] = ()
     # The tools that give each capability, and those that `inspect` always shows.
@@ -29,8 +27,6 @@ class ToolFacts(NamedTuple):
 
 class SkillFacts(NamedTuple):
     sigil: str = "/"
-    # What a skill's prompt writes for the skill's own folder, if anything.
-    folder_variable: str = ""
     # What the host does with `allowed-tools` on a skill.
     tool_list_effect: str = "only skips prompts"
     # Where a skill denies tools, if it can.
@@ -39,8 +35,6 @@ class SkillFacts(NamedTuple):
     confinement: str = ""
     # How to make a subagent read-only when it has no list of tools; None if nothing can.
     read_only_advice: str | None = "List the tools that it needs in tools"
-    # A subagent's key for the tools that it must not have, if there is one.
-    subagent_deny_key: str = ""
     # What becomes of a skill whose `agent` names no profile.
     unknown_subagent_effect: str = ""
     # The effect and advice of `agent` beside a field that contradicts it.
@@ -48,8 +42,6 @@ class SkillFacts(NamedTuple):
     # What becomes of two skills, or two profiles, with one name; empty if nothing is lost.
     skill_clash_effect: str = ""
     subagent_clash_effect: str = ""
-    # Whether a plugin's command takes the name from the plugin's skill. Otherwise the one that is found first keeps it.
-    plugin_commands_win: bool = False
     # Whether skills of different folders on one path clash too, or the nearer one simply wins.
     clashes_across_scopes: bool = False
     model_aliases: tuple[str, ...] = ()
@@ -129,18 +121,13 @@ class HookFacts(NamedTuple):
     keys: HandlerKeys = HandlerKeys()
     # Whether a hook may stand directly under its event, without a group around it.
     is_flat: bool = False
-    # Accepted, and never run.
-    inert_events: tuple[str, ...] = ()
     unknown_event_voids: bool = False
     # Other hosts' folders whose hooks this host runs too, under its own tool names.
     also_runs_hooks_in: tuple[str, ...] = ()
     # Every dialect that the host's matchers may be in.
     dialects: tuple[Dialect, ...] = tuple(Dialect)
-    # A matcher that fits this pattern is a list of exact names, split by `name_separator`.
+    # A matcher that fits this pattern is a list of exact names, split at | or a comma.
     name_list: str | None = None
-    name_separator: str = r"\|"
-    # Whether the host puts ^ and $ around a matcher itself.
-    anchors_matchers: bool = False
     # Names that a matcher may use for one and the same tool.
     synonyms: tuple[tuple[str, ...], ...] = ()
     # Characters of a server's name that become `_` in its tools' names.
@@ -149,8 +136,6 @@ class HookFacts(NamedTuple):
     root_expression: str = ""
     project_variables: tuple[str, ...] = ()
     plugin_variables: tuple[str, ...] = ()
-    # The variables that hold a skill's folder in that skill's own hooks, outside a plugin.
-    skill_variables: tuple[str, ...] = ()
     # Variables that authors expect, and that the host is known not to set.
     unset_variables: tuple[str, ...] = ()
     # When a relative script path fails; None if no source says where hooks run.
@@ -172,8 +157,6 @@ class McpFacts(NamedTuple):
     unexpanded: tuple[Unexpanded, ...] = ()
     # What hooks and rules call a server's tool.
     tool_name: str = "mcp__{server}__{tool}"
-    # What stands before the name of a plugin's server in its tools' names; {} is the plugin.
-    plugin_prefix: str = ""
     # How a call is approved where the server's settings do not say.
     default_approval: str = "by the permission rules"
     # How to keep a credential out of the file.

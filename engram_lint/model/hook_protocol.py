@@ -57,6 +57,8 @@ class EventProtocol(NamedTuple):
     # The one to recommend comes first. None where no source lists them all, so that any JSON may block.
     verdicts: tuple[Verdict, ...] | None = ()
     inputs: Mapping[Input, Path] = MappingProxyType({})
+    # The program whose names for tools its matcher takes, where that is not the host.
+    tool_names_of: str = ""
     # What never arrives, each with what to do instead.
     missing_inputs: Mapping[Input, str] = MappingProxyType({})
     # Fields of other events that this one lacks, each with the field that comes nearest.

@@ -61,6 +61,8 @@ class Hook:
     summary: str = ""
     # The skill or subagent whose frontmatter holds it.
     owner: str = ""
+    # The variable that holds the folder of that skill, outside a plugin.
+    skill_variable: str = ""
     # Why it never runs, whatever the matcher.
     skipped: Defect | None = None
 

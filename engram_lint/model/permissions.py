@@ -52,6 +52,8 @@ class ToolName(NamedTuple):
     # Every name of the same list.
     beside: frozenset[str]
     certain: bool = True
+    # Whether earlier releases had such a tool.
+    is_retired: bool = False
 
 
 class Mode(NamedTuple):

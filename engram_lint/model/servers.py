@@ -19,6 +19,8 @@ class McpServer:
     scope: Scope
     loaded: bool = True
     enabled: bool = True
+    # What stands before its name in its tools' names.
+    prefix: str = ""
     # "stdio", "http" and so on.
     transport: str
     command: Node | None = None

@@ -40,7 +40,13 @@ class Skill:
     model: Node | None = None
     permissions: tuple[Permission, ...] = ()
     permissions_apply: bool = True
+    # The key of its denied tools, as written, where the host takes several spellings.
+    deny_key: str = ""
     is_command: bool = False
+    # Whether it takes its name from one that was found before it.
+    displaces: bool = False
+    # What its prompt writes for its own folder, if anything.
+    folder_variable: str = ""
     # Whether the skills that it invokes run inline, whatever subagent they name.
     calls_run_inline: bool = False
 
@@ -72,6 +78,8 @@ class Subagent:
     tools: frozenset[str] | None = None
     removed: frozenset[str] = frozenset()
     restriction: Node | None = None
+    # The key for the tools that it must not have, if there is one.
+    deny_key: str = ""
     # A field that adds the tools that edit files, whatever the list says; and one that blocks edits with them.
     edit_grant: Node | None = None
     edit_guard: Node | None = None

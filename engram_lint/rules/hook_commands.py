@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from engram_lint.analysis.machine_paths import is_on_one_machine, same_file_in
 from engram_lint.analysis.root_paths import node_with, replacement, root_for, spelled
@@ -18,7 +19,6 @@ from engram_lint.text.wording import closest, did_you_mean, quote
 
 subject = Subject("Hook commands")
 
-_GOES_ON = "fails to run the hook and goes on"
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 # What each interpreter exits with when it cannot open its script.
 _MISSING_SCRIPT_STATUS = {r"python[\d.]*|sh|dash": 2, r"node|bun|deno|tsx|ts-node|ruby|php": 1}
@@ -32,24 +32,28 @@ def _shown(setup: Setup, script: Script) -> str:
     return quote(setup.repository.relative(script.target.path), 80)
 
 
-def _effect_of_failure(setup: Setup, hook: Hook, status: int, program: str = "the shell") -> str:
+class _Failure(NamedTuple):
+    effect: str
+    blocks: bool
+
+
+def _failure(setup: Setup, hook: Hook, status: int, program: str = "the shell") -> _Failure:
     protocol = protocol_of(setup)
     if protocol and setup.meaning_of(hook) in (Moment.BEFORE_TOOL, Moment.PROMPT) and not hook.background:
         closed = protocol.fails_closed
         if status in event_protocol_of(setup, hook).blocking_statuses:
-            return f"takes {program}'s exit code {status} as a refusal, every time"
+            return _Failure(f"takes {program}'s exit code {status} as a refusal, every time", blocks=True)
         if closed and hook.handler.value_at(closed.key) == closed.value:
-            return f"takes the failure as a refusal, every time, because of {closed.key}"
-    return _GOES_ON
+            return _Failure(f"takes the failure as a refusal, every time, because of {closed.key}", blocks=True)
+    return _Failure("fails to run the hook and goes on", blocks=False)
 
 
-def _once_for_each_script(defects: Iterator[tuple[str, Defect]]) -> Iterator[Defect]:
+def _once_for_each_script(defects: Iterator[tuple[str, _Failure, Defect]]) -> Iterator[Defect]:
     """One repair serves all the hooks of a file that run a script. The hook that loses most stands for them."""
     groups: defaultdict[tuple[str, str], list[Defect]] = defaultdict(list)
-    for script, defect in defects:
+    for script, _, defect in sorted(defects, key=lambda each: (each[2].is_excused, not each[1].blocks)):
         groups[defect.place.source.path, script].append(defect)
-    for group in groups.values():
-        worst, *others = sorted(group, key=lambda defect: (defect.is_excused, defect.effect is _GOES_ON))
+    for worst, *others in groups.values():
         also = dict.fromkeys(Related(other.place, "runs it too") for other in others if other.place != worst.place)
         yield worst._replace(related=(*worst.related, *also))
 
@@ -69,7 +73,7 @@ def script_missing(setup: Setup) -> Iterator[Defect]:
         yield from _in_authors_checkout(setup, hook, command)
 
 
-def _missing(setup: Setup) -> Iterator[tuple[str, Defect]]:
+def _missing(setup: Setup) -> Iterator[tuple[str, _Failure, Defect]]:
     repository = setup.repository
     for hook, command, script in _scripts(setup):
         path = script.target.path
@@ -77,9 +81,9 @@ def _missing(setup: Setup) -> Iterator[tuple[str, Defect]]:
             continue
         program = script.interpreter or "the shell"
         statuses = (status for name, status in _MISSING_SCRIPT_STATUS.items() if re.fullmatch(name, program))
-        effect = _effect_of_failure(setup, hook, next(statuses, _NOT_FOUND), program)
+        failure = _failure(setup, hook, next(statuses, _NOT_FOUND), program)
         place, fault = command.part(posixpath.basename(path)), f"{_shown(setup, script)} does not exist"
-        yield path, Defect(place, fault, effect, _advice_for_missing(setup, hook, script))
+        yield path, failure, Defect(place, fault, failure.effect, _advice_for_missing(setup, hook, script))
 
 
 def _in_authors_checkout(setup: Setup, hook: Hook, command: Node) -> Iterator[Defect]:
@@ -205,10 +209,10 @@ def script_not_runnable(setup: Setup) -> Iterator[Defect]:
             advice = "Move its arguments into args, without shell quotes"
             if not hook.arguments:
                 advice = "Remove the empty args, so that a shell reads the command"
-            yield Defect(command.place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice)
+            yield Defect(command.place, fault, _failure(setup, hook, _NOT_FOUND).effect, advice)
 
 
-def _not_runnable(setup: Setup) -> Iterator[tuple[str, Defect]]:
+def _not_runnable(setup: Setup) -> Iterator[tuple[str, _Failure, Defect]]:
     repository = setup.repository
     for hook, command, script in _scripts(setup):
         path = script.target.path
@@ -219,16 +223,18 @@ def _not_runnable(setup: Setup) -> Iterator[tuple[str, Defect]]:
         if not repository.is_executable(path):
             fault = f"{_shown(setup, script)} is not executable"
             advice = "Run chmod +x on it, then git add --chmod=+x, and commit that"
-            defect = Defect(place, fault, _effect_of_failure(setup, hook, _NOT_EXECUTABLE), advice, related=related)
+            failure = _failure(setup, hook, _NOT_EXECUTABLE)
+            defect = Defect(place, fault, failure.effect, advice, related=related)
             if hook.needs_execute_bit_in and script.word.value and command.text.startswith(script.word.written):
                 defect = defect._replace(
                     actor=hook.needs_execute_bit_in, effect="cannot run it", severity=Excuse.UNVERIFIED
                 )
-            yield path, defect
+            yield path, failure, defect
         elif re.match(rb"#![^\n]*\r\n", source.data):
             fault = f"the #! line of {_shown(setup, script)} ends in CRLF"
             advice = "Save it with LF line ends, and give it eol=lf in .gitattributes"
-            yield path, Defect(place, fault, _effect_of_failure(setup, hook, _NOT_FOUND), advice, related=related)
+            failure = _failure(setup, hook, _NOT_FOUND)
+            yield path, failure, Defect(place, fault, failure.effect, advice, related=related)
 
 
 subject.rule(RuleId.HOOK_VARIABLE_UNSET, "error")(hook_variables.variable_unset)

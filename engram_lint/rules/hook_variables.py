@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from engram_lint.analysis.root_paths import replacement, rewritten, root_for, spelled
 from engram_lint.analysis.scripts import (
-    INPUT_VARIABLE,
     commands_of,
     event_protocol_of,
     folder_named_by,
@@ -17,6 +16,7 @@ from engram_lint.analysis.scripts import (
     skill_folder,
     variables_in,
 )
+from engram_lint.loading.vocabulary import INPUT_VARIABLE, PLUGIN_VARIABLES
 from engram_lint.model import Defect, Excuse, Hook, Setup
 from engram_lint.model.facts import Moment
 from engram_lint.syntax.command_lines import Expansion, Word, parse
@@ -24,7 +24,6 @@ from engram_lint.syntax.document import Node
 from engram_lint.text import lazy
 from engram_lint.text.wording import quote
 
-_PLUGIN_ROOTS = ("CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "DEVIN_PLUGIN_ROOT")
 _PLACEHOLDER = lazy.pattern(r"\{\{\s*(?:tool_input|tool_name|tool\.|file_path)[\w.]*\s*\}\}")
 # A path that only a shell would make sense of: it starts with a variable, a command or a tilde, or is in quotes.
 _SHELL_PATH = lazy.pattern(r"""(?:"?\$(?:\w+|\{[^}]+\}|\([^)]+\))"?|~)/\S+""")
@@ -62,7 +61,7 @@ def _empty_variables(setup: Setup, hook: Hook, command: Node, reads_stdin: bool)
         if name in setup.host.hooks.unset_variables:
             fault = f"${name} is not set in a hook" if "SKILL" in name else f"${name} is another host's variable"
             yield _with_right_root(setup, hook, command, use, Defect(place, fault, "leaves it empty", ""))
-        elif name in _PLUGIN_ROOTS and hook.scope.level in ("project", "user"):
+        elif name in PLUGIN_VARIABLES and hook.scope.level in ("project", "user"):
             if not folder_named_by(setup, hook, use):
                 fault = f"${name} is used outside a plugin"
                 defect = Defect(place, fault, "has no value for it, so the hook fails", "")

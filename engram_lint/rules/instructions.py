@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 
 from engram_lint.analysis.cuts import first_lost, including_headings
+from engram_lint.hosts import programs
 from engram_lint.loading.companions import is_copy
 from engram_lint.model import Defect, Excuse, Related, RuleId, Setup, Standing
+from engram_lint.model.host import Host
 from engram_lint.repository import Source, Span
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import markdown
@@ -69,9 +71,12 @@ def hidden(setup: Setup) -> Iterator[Defect]:
     that are evidently independent get a note. So do near copies, and a CLAUDE.md that declines the import.
     """
     for source, hider in setup.hidden:
-        if _loses_something(source, hider) and (defect := _hidden_by(source, hider)):
-            is_there_anyway = defect.severity is None and (is_copy(source, hider) or _a_hook_names_it(setup))
-            yield defect._replace(severity=Excuse.THERE_ANYWAY) if is_there_anyway else defect
+        if _loses_something(source, hider) and (defect := _hidden_by(setup.host, source, hider)):
+            if defect.severity is None and is_copy(source, hider):
+                defect = defect._replace(severity=Excuse.COPY)
+            elif defect.severity is None and _a_hook_names_it(setup):
+                defect = defect._replace(severity=Excuse.THERE_ANYWAY)
+            yield defect
 
 
 def _a_hook_names_it(setup: Setup) -> bool:
@@ -87,7 +92,7 @@ def _loses_something(source: Source, hider: Source) -> bool:
     return bool(text) and not hider.withheld and text not in hider.data and not is_a_pointer_back
 
 
-def _hidden_by(source: Source, hider: Source) -> Defect | None:
+def _hidden_by(host: Host, source: Source, hider: Source) -> Defect | None:
     name = posixpath.basename(hider.path)
     related = (Related(first_line(source), "not read"),)
     if not hider.data.strip():
@@ -95,11 +100,11 @@ def _hidden_by(source: Source, hider: Source) -> Defect | None:
         return Defect(first_line(hider), f"{name} is blank", effect, "Delete it", "error", related=related)
     if "override" in name:
         return _side_by_side(hider, "Merge them, if both should apply", related)
-    hiders_folder = posixpath.dirname(hider.path)
-    if posixpath.dirname(source.path) in (hiders_folder, hiders_folder.removesuffix("/.claude")):
-        return _not_imported(hider, related)
+    hiders_folder, folder = posixpath.dirname(hider.path), posixpath.dirname(source.path)
+    if hiders_folder in (folder, f"{folder}/{host.folder}"):
+        return _not_imported(hider, f"@{posixpath.relpath(source.path, hiders_folder)}", related)
     fault = f"there is a {name} at the root and none in this folder"
-    advice = "Add a CLAUDE.md here that holds @AGENTS.md"
+    advice = f"Add a {host.own.instruction_files[0]} here that holds @AGENTS.md"
     return Defect(first_line(source), fault, "does not read this file", advice, Excuse.MAY_BE_MEANT)
 
 
@@ -113,8 +118,9 @@ _DEFERS = lazy.pattern(
     r"|found in|moved|source of truth"
     r"|canonical|instructions|guidelines|conventions|rules|voir|lire|lisez|suivez|consultez)\b"
 )
+_READERS = "|".join(host.id for host in programs() if host.also_reads.includes("AGENTS.md"))
 _ABOUT_UPKEEP = lazy.pattern(
-    r"(?i)\b(?:sync|mirror|updat|generat|cop(?:y|ie)|duplicat|edit|other (?:agents|tools)|codex|cursor)"
+    rf"(?i)\b(?:sync|mirror|updat|generat|cop(?:y|ie)|duplicat|edit|other (?:agents|tools)|{_READERS})"
 )
 
 # The author has decided against the import.
@@ -126,11 +132,10 @@ _DECLINES = lazy.pattern(
 _OF_OTHER_FOLDERS = lazy.pattern(r"(?i)\b(?:own|nested|nearest|closest|local|per-\w+|\w+-level)[ `*\[]+\Z")
 
 
-def _not_imported(hider: Source, related: tuple[Related, ...]) -> Defect | None:
+def _not_imported(hider: Source, meant: str, related: tuple[Related, ...]) -> Defect | None:
     # An import that fails has a finding of its own.
     if re.search(r"@[./]*AGENTS\.md", hider.text) and not re.search(r"`@[./]*AGENTS\.md|```", hider.text):
         return None
-    meant = "@../AGENTS.md" if "/.claude/" in hider.path else "@AGENTS.md"
     mention = _deferring_mention(hider)
     if mention is None:
         return _side_by_side(hider, f"Add {meant}, if both should apply", related)
@@ -184,7 +189,7 @@ def import_not_loaded(setup: Setup) -> Iterator[Defect]:
                 and repository.real(target) not in loaded_anyway
                 and markdown.is_prose(source, line.start())
             ):
-                fault, effect = f"{quote(line[0])} is Claude Code's import syntax", "passes it on as plain text"
+                fault, effect = f"{quote(line[0])} is another host's import syntax", "passes it on as plain text"
                 advice = "Copy the text in, or tell the agent to read the file"
                 yield Defect(
                     Place(source, Span(*line.span())),

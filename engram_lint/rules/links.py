@@ -12,6 +12,7 @@ from engram_lint.analysis.references import (
     links,
     moved_file,
 )
+from engram_lint.loading.vocabulary import is_instruction_file
 from engram_lint.model import Defect, Excuse, Grade, InstructionFile, RuleId, Setup, Skill
 from engram_lint.repository import Repository, is_within, lineage
 from engram_lint.rules.rule import Subject
@@ -22,9 +23,7 @@ from engram_lint.text.wording import closest, near_miss, quote
 subject = Subject("Links")
 
 _BUNDLE_FOLDERS = ("references", "reference", "scripts", "assets", "resources", "templates", "examples", "rules")
-_PROJECT_FILES = lazy.pattern(
-    r"(?i)(?:readme|changelog|contributing|license|agents|claude|security|code_of_conduct)\.md"
-)
+_PROJECT_FILES = lazy.pattern(r"(?i)(?:readme|changelog|contributing|license|security|code_of_conduct)\.md")
 
 
 @subject.rule(RuleId.SKILL_LINK_MISSING, "warning")
@@ -42,7 +41,7 @@ def skill_link_missing(setup: Setup) -> Iterator[Defect]:
             continue
         source, start = skill.source, skill.frontmatter.body_start
         seen = set()
-        anchored = anchored_paths(source, start, setup.host.skills.folder_variable)
+        anchored = anchored_paths(source, start, skill.folder_variable)
         for reference in (*links(source, start), *bundled_paths(source, start), *anchored):
             if reference.is_code and reference.path in seen:
                 continue
@@ -98,7 +97,9 @@ def _is_bundled(repository: Repository, folder: str, target: str, reference: Ref
         is_about_skills = "skill" in posixpath.basename(folder)
         return has_folder and not is_about_skills and not belongs_to_another(repository, reference)
     if not rest:
-        return first.endswith((".md", ".py", ".sh")) and not _PROJECT_FILES.fullmatch(first)
+        return first.endswith((".md", ".py", ".sh")) and not (
+            _PROJECT_FILES.fullmatch(first) or is_instruction_file(first)
+        )
     return first in _BUNDLE_FOLDERS or first in repository.entries(folder)
 
 

@@ -176,8 +176,7 @@ class _ServerNames:
         for server in setup.servers:
             if not server.scope.meets(scope):
                 continue
-            prefix = setup.host.mcp.plugin_prefix.format(server.scope.plugin) if server.scope.plugin else ""
-            name = re.sub(self._escape, "_", prefix + server.name) if self._escape else server.name
+            name = re.sub(self._escape, "_", server.prefix + server.name) if self._escape else server.name
             self.by_name[name] = server
             self._by_declared_name[server.name] = name
         # A mention is cut at its first __, which may lie inside a server's name.

@@ -48,9 +48,11 @@ def unknown_tool(setup: Setup) -> Iterator[Defect]:
             yield Defect(place, fault, "may drop it", "Check it against the release that you use", Excuse.UNVERIFIED)
             continue
         advice = did_you_mean(slip.meant) if slip.meant else f"Its tools include {listed(facts.shown)}"
-        lost = entry.certain and not _is_harmless(setup, entry, slip.meant)
-        fix = edits.replace_part(entry.node, name, slip.meant, safe=False) if slip.meant and lost else None
-        yield Defect(place, fault, _LOSS[entry.use], advice, None if lost else Excuse.THERE_ANYWAY, fix)
+        excuse = None if entry.certain else Excuse.UNVERIFIED
+        if _is_harmless(setup, entry, slip.meant):
+            excuse = Excuse.THERE_ANYWAY
+        fix = edits.replace_part(entry.node, name, slip.meant, safe=False) if slip.meant and not excuse else None
+        yield Defect(place, fault, _LOSS[entry.use], advice, excuse, fix)
 
 
 def _mcp_tool_meant(setup: Setup, name: str) -> str | None:
@@ -65,7 +67,7 @@ def _is_harmless(setup: Setup, entry: ToolName, meant: str | None) -> bool:
     facts = setup.host.tools
     if entry.use == "allow" and meant and role_of(meant) in _ROLES_THAT_NEVER_ASK:
         return True
-    if entry.name not in facts.retired:
+    if not entry.is_retired:
         return meant in entry.beside
     # A retired tool needs no approval and no ban; it is missed only if nothing else in a subagent's list does its job.
     replaced = meant in entry.beside or (meant not in facts.editing and not entry.beside.isdisjoint(facts.shell))

@@ -25,10 +25,8 @@ def not_invocable(setup: Setup) -> Iterator[Defect]:
         if node is None or not skill.loaded or skill.by_user or skill.by_model:
             continue
         if node.key == "products":
-            advice = "Add it, if it should"
-            yield Defect(
-                node.key_place, "products leaves out codex", "does not offer the skill", advice, Excuse.MAY_BE_MEANT
-            )
+            fault, advice = f"{node.key} leaves out {setup.host.id}", "Add it, if it should"
+            yield Defect(node.key_place, fault, "does not offer the skill", advice, Excuse.MAY_BE_MEANT)
         elif isinstance(node.value, list):
             fault = f"{node.key} holds neither user nor model"
             advice = "Write [user, model], and put phrases in the description"

@@ -84,10 +84,7 @@ def _defect(setup: Setup, skill: Skill, place: Place, fault: str, tools: list[st
     effect = _can_still(tools)
     if not facts.deny_path or not skill.permissions_apply:
         return Defect(place, fault, effect, facts.confinement)
-    deny_path = facts.deny_path
-    # A second list under the usual spelling would replace one under this spelling.
-    if facts.subagent_deny_key and skill.fields.get(facts.subagent_deny_key) and not skill.fields.get(*deny_path):
-        deny_path = (facts.subagent_deny_key,)
+    deny_path = (skill.deny_key,) if skill.deny_key else facts.deny_path
     advice = f"Add {_pronoun(tools)} to {'.'.join(deny_path)}"
     shell = [tool for tool in tools if tool in setup.host.tools.shell]
     if shell and _SHOWS_A_COMMAND.search(skill.source.text, skill.frontmatter.body_start):
@@ -125,7 +122,7 @@ def subagent_not_read_only(setup: Setup) -> Iterator[Defect]:
 
 def _subagent_defect(setup: Setup, subagent: Subagent, broken: BrokenClaim) -> Defect:
     facts, tools, restriction = setup.host.skills, broken.remaining, subagent.restriction
-    deny_key, fix = facts.subagent_deny_key, None
+    deny_key, fix = subagent.deny_key, None
     is_listed = restriction is not None and subagent.tools is not None
     if subagent.edit_grant:
         reason, advice = f"{subagent.edit_grant.key} adds tools for writing", f"Remove {subagent.edit_grant.key}"

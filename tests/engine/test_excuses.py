@@ -58,3 +58,31 @@ def test_the_summary_names_the_folders_that_were_skipped(repo, cli):
     assert (code, "Skipped as samples or vendored code: services/vendor (" in err) == (0, True)
     code, _, err = cli(root, "services/vendor")
     assert (code, "Skipped" in err) == (1, False)
+
+
+LINES = "".join(f"Rule {number}.\n" for number in range(20))
+PRINTS_IT = '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "cat AGENTS.md"}]}]}}'
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"AGENTS.md": LINES + "More.\n", "CLAUDE.md": "See AGENTS.md.\n" + LINES}, "a copy of it loads"),
+        (
+            {"AGENTS.md": LINES, "CLAUDE.md": "See AGENTS.md.\n", ".claude/settings.json": PRINTS_IT},
+            "the effect is there anyway",
+        ),
+        ({"AGENTS.md": LINES, "CLAUDE.md": "See AGENTS.md.\n"}, "warning"),
+        ({".claude/settings.json": '{"permissions": {"deny": ["Read(/tmp/**)"]}}'}, "it may well be meant"),
+        ({".claude/settings.json": '{"permissions": {"deny": ["Read(/etc/**)"]}}'}, "warning"),
+        (
+            {".claude/settings.json": '{"permissions": {"allow": ["Bash(make * && ls)", "Bash(make *)", "Bash(ls)"]}}'},
+            "the effect is there anyway",
+        ),
+        ({".gemini/settings.json": '{"tools": {"exclude": ["save_memory"]}}'}, "little or nothing is lost"),
+        ({".gemini/settings.json": '{"tools": {"exclude": ["Write", "write_file"]}}'}, "the effect is there anyway"),
+        ({".gemini/settings.json": '{"tools": {"exclude": ["Write"]}}'}, "warning"),
+    ],
+)
+def test_a_hosts_own_excuse_is_the_true_one(repo, files, expected):
+    assert said(repo(files)) == [expected]

@@ -3,6 +3,7 @@
 import pytest
 
 from engram_lint.loading.companions import is_set_aside
+from engram_lint.repository import Repository
 from tests.builders import BROKEN_YAML, markdown, skill, subagent
 from tests.trees import graded
 
@@ -20,7 +21,7 @@ def claude_file(path, text):
 FAULTS = {
     "argument-off-by-one": claude_skill(HINT, "Audit the package $1."),
     "argument-overwrites-text": claude_skill(HINT, "A licence costs $1 per seat."),
-    "file-not-read": claude_file("skills/{}.md", markdown("name: audit\ndescription: Audit.")),
+    "file-not-read": claude_file("rules/{}.mdc", "Use tabs.\n"),
     "frontmatter-cut-short": claude_skill("description: Audit --- all.\ndisable-model-invocation: true"),
     "frontmatter-not-read": claude_file("skills/{}/SKILL.md", "\n" + markdown("description: Audit.")),
     "instruction-link-missing": claude_file("rules/{}.md", "Follow [it](ops/checklist.md).\n"),
@@ -54,5 +55,7 @@ def test_a_fault_is_a_note_only_in_a_template(repo, rule):
         ("prompts/disabled/a.prompt.md", "prompts/disabled/a.json"),
     ],
 )
-def test_what_is_set_aside(set_aside, in_use):
-    assert (is_set_aside(set_aside), is_set_aside(in_use)) == (True, False)
+def test_what_is_set_aside(repo, set_aside, in_use):
+    root = repo(dict.fromkeys((set_aside, in_use), markdown("description: Audit.")))
+    repository = Repository(str(root))
+    assert [is_set_aside(repository, f"{root}/{path}") for path in (set_aside, in_use)] == [True, False]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engram_lint.analysis.guards.answers import Flaw
 from engram_lint.analysis.guards.guard import Guard
 from engram_lint.analysis.guards.program import Program, Use
-from engram_lint.analysis.scripts import INPUT_VARIABLE
+from engram_lint.loading.vocabulary import INPUT_VARIABLE
 from engram_lint.model import Defect
 from engram_lint.model.hook_protocol import Input
 from engram_lint.repository import Span
@@ -74,8 +74,8 @@ def _wrong_name(guard: Guard, use: Use, name: str, wanted: Input) -> Flaw | None
         # A new name in the script would break it in the host's other programs, and the tools' names differ too.
         if spelling.lower() == guard.hook.event.lower() and other.inputs.get(wanted) == name:
             advice = f"Write the event as {spelling}, which gets {name}"
-            if guard.hook.matcher:
-                advice += ", and whose matcher takes Claude Code's names for tools"
+            if guard.hook.matcher and other.tool_names_of:
+                advice += f", and whose matcher takes {other.tool_names_of}'s names for tools"
             return Flaw(use.span, fault, advice)
     return Flaw(use.span, fault, f"Read {right}", _renames(guard, name, right))
 

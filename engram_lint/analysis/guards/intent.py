@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_lint.analysis.guards.values import Value
+from engram_lint.loading.vocabulary import AGENT_NAMES
 from engram_lint.text import lazy
 
 
@@ -59,7 +60,7 @@ _OWN_FAILURE = _any_of(
 )
 _ADDRESSES_MODEL = _any_of(
     # Claude: run the tests.
-    rf"{_START}(?:claude|codex|devin|gemini|copilot|assistant) *[:,] *(?:you|please|run|do not|don't|always|never)\b",
+    rf"{_START}(?:{AGENT_NAMES}|assistant) *[:,] *(?:you|please|run|do not|don't|always|never)\b",
     # You must run the tests before you answer.
     r"\byou (?:must|should|need to)\b|\bbefore you (?:answer|respond|reply|finish|continue|stop)\b",
     # IMPORTANT: never commit unasked.

@@ -26,6 +26,7 @@ LISTING_CHARACTERS = 30_000
 LISTING_FRACTION = 0.01
 BUNDLED_CHARACTERS = 6_000
 
+RETIRED_TOOLS = ("MultiEdit", "LS", "NotebookRead")
 _TOOLS = (
     "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation "
     "EnterPlanMode EnterWorktree "
@@ -84,7 +85,6 @@ HOST = Host(
         hook_names=tuple(_TOOLS),
         by_role=_BY_ROLE,
         hook_by_role=_BY_ROLE,
-        retired=("MultiEdit", "LS", "NotebookRead"),
         # Tools of earlier releases whose work Bash now does by itself.
         unverified=("BashOutput", "KillShell", "KillBash"),
         editing=("Edit", "Write"),
@@ -93,9 +93,7 @@ HOST = Host(
         shown=("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch"),
     ),
     skills=SkillFacts(
-        folder_variable="${CLAUDE_SKILL_DIR}",
         deny_path=("disallowed-tools",),
-        subagent_deny_key="disallowedTools",
         unknown_subagent_effect="runs the skill under general-purpose, with write and shell tools",
         agent_conflict=(
             "agent is set without context: fork",
@@ -103,7 +101,6 @@ HOST = Host(
             "Add context: fork",
         ),
         skill_clash_effect="runs only one of them under that name",
-        plugin_commands_win=True,
         subagent_clash_effect="loads only one of them",
         model_aliases=("sonnet", "opus", "haiku", "fable", "inherit"),
         passes_models_on=True,
@@ -115,12 +112,10 @@ HOST = Host(
         keys=HandlerKeys(arguments="args", condition="if"),
         dialects=(Dialect.JAVASCRIPT,),
         name_list=r"[A-Za-z0-9_\- ,|]+",
-        name_separator="[|,]",
         server_name_escape="[^A-Za-z0-9_-]",
         root_expression='"$CLAUDE_PROJECT_DIR"',
         project_variables=("CLAUDE_PROJECT_DIR",),
         plugin_variables=("CLAUDE_PLUGIN_ROOT",),
-        skill_variables=("CLAUDE_PLUGIN_ROOT",),
         unset_variables=("DEVIN_PROJECT_DIR", "CLAUDE_SKILL_DIR"),
         relative_path_effect="does not find it once the model has changed directory",
     ),
@@ -140,7 +135,6 @@ HOST = Host(
             Unexpanded(_EXPANDED_KEYS, _OTHER_SYNTAX, "Write ${NAME} or ${NAME:-default}, without nesting"),
             Unexpanded(("command", "args"), r"^~(?=/)", "Write ${HOME}"),
         ),
-        plugin_prefix="plugin_{}_",
         credential_advice="write ${NAME} in its place",
         spawns_directly=True,
         ignores_cwd=True,

@@ -55,7 +55,7 @@ def load(loader: Loader, holder: Node, scope: Scope, checked: Checked, owner: st
     if events is None:
         return
     for hook in grouped_hooks(loader, events, scope, checked):
-        hook.owner = owner
+        hook.owner, hook.skill_variable = owner, "CLAUDE_PLUGIN_ROOT"
         hook.skipped = hook.skipped or _bad_condition(loader, hook)
         loader.setup.hooks.append(hook)
         _report_idle_keys(loader, hook)

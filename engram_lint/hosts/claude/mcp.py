@@ -30,6 +30,7 @@ def load_servers(loader: Loader, nodes: list[Node], scope: Scope, loss: str = "s
     """`loss` is what an invalid server costs."""
     for node in nodes:
         server = read_server(node, scope, loaded=False)
+        server.prefix = f"plugin_{scope.plugin}_" if scope.plugin else ""
         loader.setup.servers.append(server)
         url, timeout = node.get("url"), node.get("timeout")
         if node.key in _RESERVED and scope.level != "plugin":

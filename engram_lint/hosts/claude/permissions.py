@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engram_lint.hosts.claude import dead_patterns
-from engram_lint.hosts.claude.facts import HOST
+from engram_lint.hosts.claude.facts import HOST, RETIRED_TOOLS
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.prefixes import mcp_prefix, path_prefix
 from engram_lint.loading.vocabulary import tool_slip
@@ -105,7 +105,9 @@ def read_rules(
             _report_dead_pattern(loader, rule, tool, specifier, texts)
         # A rule that is wider than it looks is still in force.
         if flaw is None or flaw.rule is _WIDER:
-            loader.setup.tool_names.append(ToolName(node, tool, verdict, scope, names))
+            loader.setup.tool_names.append(
+                ToolName(node, tool, verdict, scope, names, is_retired=tool in RETIRED_TOOLS)
+            )
             yield _permission(rule, tool, specifier)
 
 
@@ -128,9 +130,10 @@ def _report_dead_pattern(loader: Loader, rule: Permission, tool: str, pattern: s
         return
     from engram_lint.hosts.claude.covered_rules import has_effect_anyway
 
-    is_loss = dead.is_certain and not has_effect_anyway(rule, tool, pattern, beside)
+    severity = None if dead.is_certain else Excuse.MAY_BE_MEANT
+    if has_effect_anyway(rule, tool, pattern, beside):
+        severity = Excuse.THERE_ANYWAY
     meant = f"{tool}({dead.meant})" if dead.meant else None
-    severity = None if is_loss else Excuse.LITTLE_LOST
     flaw = _Flaw(dead.fault, dead.advice, meant, _MISS[rule.verdict], severity, RuleId.PERMISSION_NEVER_MATCHES)
     _report_flaw(loader, rule, flaw)
 

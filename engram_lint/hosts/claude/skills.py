@@ -37,12 +37,14 @@ def load_commands(loader: Loader, folder: str, scope: Scope) -> None:
 
 
 def load_command(loader: Loader, path: str, scope: Scope, name: str) -> None:
-    _load(loader, path, scope, Standing.OWN, name, facts.MARKDOWN_BYTES).is_command = True
+    command = _load(loader, path, scope, Standing.OWN, name, facts.MARKDOWN_BYTES)
+    command.is_command, command.displaces = True, bool(scope.plugin)
 
 
 def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> None:
     folder = folder_name(path)
     skill = _load(loader, path, scope, standing, folder, facts.SKILL_BYTES)
+    skill.folder_variable = "${CLAUDE_SKILL_DIR}"
     skill.alias = skill.fields.text_at("name") if skill.fields.text_at("name") != folder else ""
     if " " in folder and skill.loaded and skill.by_user:
         fault = f"the folder's name {quote(folder)} holds a space"
@@ -73,6 +75,7 @@ def _load(loader: Loader, path: str, scope: Scope, standing: Standing, name: str
     checked = hooks.check(loader, fields, _BAD_GUARD)
     hooks.load(loader, fields, scope, checked, owner=f"/{skill.name}")
     denied = fields.get("disallowed-tools") or fields.get("disallowedTools")
+    skill.deny_key = denied.key if denied else ""
     allowed = None if checked.void else fields.get("allowed-tools")
     skill.permissions = (
         *permissions.read_list(loader, allowed, "allow", scope),

@@ -46,6 +46,7 @@ def load_file(loader: Loader, path: str, scope: Scope, groups: list[str]) -> Non
         return
     name = fields.text_at("name") or stem
     subagent = Subagent(":".join([scope.plugin, *groups, name]) if scope.plugin else name, scope, fields, loaded, stem)
+    subagent.deny_key = "disallowedTools"
     loader.setup.subagents.append(subagent)
     if not fields.value:
         return
@@ -148,7 +149,10 @@ def _names(loader: Loader, node: Node, scope: Scope, *, grants: bool) -> list[st
     names = [text.partition("(")[0] for _, text in entries]
     beside, whole = frozenset(names), {text for _, text in entries}
     for (item, text), name in zip(entries, names, strict=True):
-        loader.setup.tool_names.append(ToolName(item, name, "grant" if grants else "deny", scope, beside))
+        entry = ToolName(
+            item, name, "grant" if grants else "deny", scope, beside, is_retired=name in facts.RETIRED_TOOLS
+        )
+        loader.setup.tool_names.append(entry)
         if name not in whole and name not in ("Agent", "Task", "Skill") and text != f"{name}(*)":
             whole.add(name)
             if grants:

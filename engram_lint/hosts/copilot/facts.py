@@ -117,7 +117,6 @@ HOST = Host(
             default_type="command",
         ),
         dialects=(Dialect.JAVASCRIPT,),
-        anchors_matchers=True,
         root_expression='"$COPILOT_PROJECT_DIR"',
         project_variables=("COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
         unset_variables=("DEVIN_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"),

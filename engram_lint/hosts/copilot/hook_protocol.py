@@ -48,10 +48,13 @@ PROTOCOL = HookProtocol(
         "PreToolUse": _BEFORE_TOOL._replace(
             verdicts=(_PERMISSION, PERMISSION_DECISION),
             inputs=_CLAUDE_INPUTS,
+            tool_names_of="Claude Code",
             context=(*_CONTEXT, SPECIFIC_CONTEXT),
         ),
         "postToolUse": _AFTER_TOOL,
-        "PostToolUse": _AFTER_TOOL._replace(inputs=_CLAUDE_INPUTS | {Input.RESULT: "tool_result"}),
+        "PostToolUse": _AFTER_TOOL._replace(
+            inputs=_CLAUDE_INPUTS | {Input.RESULT: "tool_result"}, tool_names_of="Claude Code"
+        ),
         **dict.fromkeys(("userPromptSubmitted", "UserPromptSubmit"), _PROMPT),
         **dict.fromkeys(("sessionStart", "SessionStart"), _START),
         **dict.fromkeys(("agentStop", "Stop"), _STOP),

@@ -68,7 +68,7 @@ def _judge(hook: Hook, text: str) -> Matching:
     if event.subject is MatchedOn.NOTHING:
         return judge_matcher(HOST, event, text, hook.matches_tool)
     host = _WITH_CLAUDE_NAMES if hook.event[0].isupper() else HOST
-    matching = judge_matcher(host, event, f"^(?:{text})$", hook.matches_tool)
+    matching = judge_matcher(host, event, f"^(?:{text})$", hook.matches_tool, is_anchored=True)
     if matching.state != "fires" or event.subject is not MatchedOn.TOOL:
         return matching
     if all(branch in _EDITOR_NAMES for branch in alternatives(text)):

@@ -85,7 +85,6 @@ HOST = Host(
     hooks=HookFacts(
         events=with_meanings(_EVENTS, COMMON_MEANINGS),
         keys=HandlerKeys(background=None),
-        inert_events=("Notification", "SubagentStop", "PostToolUseFailure", "SubagentStart"),
         unknown_event_voids=True,
         also_runs_hooks_in=(".claude",),
         root_expression='"$DEVIN_PROJECT_DIR"',

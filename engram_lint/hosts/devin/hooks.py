@@ -8,6 +8,8 @@ from engram_lint.model import Scope
 from engram_lint.syntax.document import Node
 
 _NO_HOOKS = "drops every hook in this file"
+# Accepted, and never run.
+_INERT_EVENTS = ("Notification", "SubagentStop", "PostToolUseFailure", "SubagentStart")
 
 
 def load(loader: Loader, home: str, scope: Scope) -> None:
@@ -33,5 +35,6 @@ def load_from_plugin(loader: Loader, folder: str, scope: Scope) -> None:
 
 
 def _load_events(loader: Loader, events: Node, scope: Scope) -> None:
-    checked = hook_maps.check_event_names(loader, events, _NO_HOOKS) | loader.check(events, "devin/hooks", _NO_HOOKS)
+    checked = hook_maps.check_event_names(loader, events, _NO_HOOKS, _INERT_EVENTS)
+    checked |= loader.check(events, "devin/hooks", _NO_HOOKS)
     loader.setup.hooks += grouped_hooks(loader, events, scope, checked)

@@ -165,7 +165,9 @@ def _report_unknown(loader: Loader, node: Node, meant: str | None, *, is_covered
         advice, fix = did_you_mean(meant), edits.set_value(node, meant, safe=False)
     entry = node.document.root.get(*node.path[:2]) or node
     needs_no_approval = entry.text_at("decision") == "allow" and meant in READING_TOOLS
-    severity = Excuse.THERE_ANYWAY if is_covered or needs_no_approval or not (meant or "(" in node.text) else None
+    severity = None if meant or "(" in node.text else Excuse.LITTLE_LOST
+    if is_covered or needs_no_approval:
+        severity = Excuse.THERE_ANYWAY
     loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, "applies the rule to no tool", advice, severity, fix))
 
 

@@ -151,6 +151,5 @@ def _report_unknown(loader: Loader, node: Node, name: str, kind: _List) -> None:
     advice = did_you_mean(meant) if meant else f"Remove it. The tools include {listed(HOST.tools.shown)}"
     fix = edits.replace_part(node, name, meant, safe=False) if meant and is_lost else None
     fault = f"{node.key} knows no tool called {quote(name)}"
-    loader.record(
-        RuleId.UNKNOWN_TOOL, Defect(node.place, fault, kind.loss, advice, None if is_lost else Excuse.THERE_ANYWAY, fix)
-    )
+    excuse = Excuse.THERE_ANYWAY if meant else Excuse.LITTLE_LOST
+    loader.record(RuleId.UNKNOWN_TOOL, Defect(node.place, fault, kind.loss, advice, None if is_lost else excuse, fix))
