@@ -10,12 +10,30 @@ from engram_lint.repository import Source, Span
 
 HOOK_HOSTS = ("codex", "claude", "gemini", "opencode", "cursor", "windsurf")
 HOOK_HOST_ALIASES = ("antigravity", "antigravity-cli", "open-code", "cascade")
-# Every release that writes hooks writes the first two. The others came with 0.0.29.
-REQUIRED_EVENTS = {
-    "SessionStart": "loads no memory when a session starts",
-    "UserPromptSubmit": "adds no memory to prompts",
+_AT_THE_START = "loads no memory when a session starts"
+_ON_PROMPTS = "adds no memory to prompts"
+
+
+class Events(NamedTuple):
+    """The hooks that Engram writes for one host."""
+
+    # Every release that writes hooks writes these. Each comes with what is lost without it.
+    required: dict[str, str]
+    # These came with 0.0.29. Of each tuple, one is written.
+    later: tuple[tuple[str, ...], ...] = ()
+
+
+_SHARED_EVENTS = Events(
+    {"SessionStart": _AT_THE_START, "UserPromptSubmit": _ON_PROMPTS},
+    (("PreToolUse", "InstructionsLoaded"), ("PreCompact",), ("SubagentStart",)),
+)
+# A host that is not listed runs Engram's hooks only because it reads another's files.
+EVENTS_BY_HOST = {
+    "codex": _SHARED_EVENTS,
+    "claude": _SHARED_EVENTS,
+    "gemini": Events({"SessionStart": _AT_THE_START, "BeforeAgent": _ON_PROMPTS}),
+    "cursor": Events({"sessionStart": _AT_THE_START}),
 }
-LATER_EVENTS = (("PreToolUse", "InstructionsLoaded"), ("PreCompact",), ("SubagentStart",))
 COMMIT_TOOL = "engram_commit"
 _MARKERS = (
     ("<!-- engram:start -->", "<!-- engram:end -->"),

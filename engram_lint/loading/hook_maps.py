@@ -29,7 +29,7 @@ def check_event_names(loader: Loader, events: Node, loss: str, inert: tuple[str,
     facts, checked = loader.host.hooks, Checked()
     for member in events.members():
         name = member.key
-        if name in facts.events:
+        if name in facts.events and name not in facts.earlier_events:
             continue
         voids = facts.unknown_event_voids and name not in inert
         if not voids and name not in inert and _is_for_another_host(loader, member):
@@ -58,7 +58,7 @@ def _is_for_another_host(loader: Loader, event: Node) -> bool:
 
 
 def _unknown_event(loader: Loader, member: Node, effect: str, voids: bool) -> Defect:
-    name, slip = member.key, event_slip(member.key, loader.host.hooks.events)
+    name, slip = member.key, event_slip(member.key, loader.host.hooks.current_events)
     fault = f"{quote(name)} is not a known event"
     if slip and slip.meant:
         fix = edits.rename_key(member, slip.meant, safe=folded(name) == folded(slip.meant))

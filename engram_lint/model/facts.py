@@ -121,6 +121,8 @@ class HookFacts(NamedTuple):
     keys: HandlerKeys = HandlerKeys()
     # Whether a hook may stand directly under its event, without a group around it.
     is_flat: bool = False
+    # Those of the events that belong to an earlier format, and count only in that format's own file.
+    earlier_events: tuple[str, ...] = ()
     unknown_event_voids: bool = False
     # Other hosts' folders whose hooks this host runs too, under its own tool names.
     also_runs_hooks_in: tuple[str, ...] = ()
@@ -140,6 +142,10 @@ class HookFacts(NamedTuple):
     unset_variables: tuple[str, ...] = ()
     # When a relative script path fails; None if no source says where hooks run.
     relative_path_effect: str | None = None
+
+    @property
+    def current_events(self) -> dict[str, Event]:
+        return {name: event for name, event in self.events.items() if name not in self.earlier_events}
 
 
 class Unexpanded(NamedTuple):

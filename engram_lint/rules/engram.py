@@ -2,13 +2,12 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_lint.analysis import engram
 from engram_lint.analysis.cuts import cut_links
-from engram_lint.model import Defect, Excuse, Hook, Related, RuleId, Setup
+from engram_lint.model import Defect, Excuse, Hook, Related, RuleId, Scope, Setup, Standing
 from engram_lint.repository import Source, Span, lineage
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
@@ -129,29 +128,30 @@ def _blocks(source: Source) -> list[_Markers]:
 
 @subject.rule(RuleId.ENGRAM_HOOK_MISSING, "warning")
 def hook_missing(setup: Setup) -> Iterator[Defect]:
-    """Some of Engram's hooks are registered, but not SessionStart or not UserPromptSubmit.
+    """Some of Engram's hooks are registered, but not all that it writes for this host.
 
-    Every release that writes hooks writes those two, so one was lost by hand. PreToolUse, PreCompact and SubagentStart
-    came with 0.0.29, and their absence is a note.
+    Every release that writes hooks writes SessionStart and UserPromptSubmit, so one was lost by hand. For Gemini CLI
+    the second is BeforeAgent, and Cursor gets sessionStart alone. For Codex and Claude Code, PreToolUse, PreCompact and
+    SubagentStart came with 0.0.29, and their absence is a note.
     """
-    by_scope: defaultdict[object, list[Hook]] = defaultdict(list)
-    for hook in setup.hooks:
-        if engram.hook_arguments(hook) is not None:
-            by_scope[hook.scope].append(hook)
-    for hooks in by_scope.values():
-        present = {
-            hook.event
-            for hook in setup.hooks
-            if hook.scope.meets(hooks[0].scope) and engram.hook_arguments(hook) is not None
-        }
-        place = hooks[0].event_node.key_place
-        for event, effect in engram.REQUIRED_EVENTS.items():
+    written = engram.EVENTS_BY_HOST.get(setup.host.id)
+    if written is None:
+        return
+    registered = [hook for hook in setup.hooks if engram.hook_arguments(hook) is not None]
+    first_by_scope: dict[Scope, Hook] = {}
+    for hook in registered:
+        if setup.standing[hook.handler.source] is not Standing.GUEST:
+            first_by_scope.setdefault(hook.scope, hook)
+    for scope, first in first_by_scope.items():
+        present = {hook.event for hook in registered if hook.scope.meets(scope)}
+        place = first.event_node.key_place
+        for event, effect in written.required.items():
             if event not in present:
                 yield Defect(
                     place, f"Engram's hooks lack {event}", effect, "Run engram link again", actor=_ACTOR, subject=event
                 )
-        later = [names[0] for names in engram.LATER_EVENTS if present.isdisjoint(names)]
-        if later and present.issuperset(engram.REQUIRED_EVENTS):
+        later = [names[0] for names in written.later if present.isdisjoint(names)]
+        if later and present.issuperset(written.required):
             fault = f"Engram's hooks lack {listed(later)}, which 0.0.29 adds"
             yield Defect(
                 place,

@@ -26,7 +26,7 @@ def cannot_block(setup: Setup) -> Iterator[Defect]:
     from engram_lint.analysis.guards.blocking import blocks_session, blocks_too_late, why_it_cannot_block
     from engram_lint.analysis.guards.guard import guards_in
 
-    earlier = [name for name, event in setup.host.hooks.events.items() if event.meaning is Moment.BEFORE_TOOL]
+    earlier = [name for name, event in setup.host.hooks.current_events.items() if event.meaning is Moment.BEFORE_TOOL]
     for guard in guards_in(setup):
         if defect := why_it_cannot_block(guard) or blocks_too_late(guard, earlier[0]) or blocks_session(guard):
             yield defect

@@ -33,4 +33,4 @@ def test_a_schema_is_valid_self_contained_and_names_only_real_rules(path):
 @pytest.mark.parametrize("host", programs(), ids=lambda host: host.id)
 def test_a_hooks_schema_lists_the_hosts_events(host):
     schema = load_schema(f"{host.id}/hooks")
-    assert set(schema["properties"].get("hooks", schema)["properties"]) == set(host.hooks.events)
+    assert set(schema["properties"].get("hooks", schema)["properties"]) == set(host.hooks.current_events)

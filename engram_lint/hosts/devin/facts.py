@@ -7,6 +7,7 @@ from engram_lint.model.facts import (
     HookFacts,
     MatchedOn,
     McpFacts,
+    Moment,
     SkillFacts,
     ToolFacts,
     Unexpanded,
@@ -39,6 +40,21 @@ _EVENTS = {
     "ContextInput": Event(),
     "PreCompact": _COMPACTION,
     "PostCompact": _COMPACTION,
+}
+# The events of Windsurf's agent Cascade, whose format Devin still runs from .devin/hooks.json.
+CASCADE_EVENTS = {
+    "pre_run_command": Event(meaning=Moment.BEFORE_TOOL, only_for="shell"),
+    "pre_read_code": Event(meaning=Moment.BEFORE_TOOL, only_for="read"),
+    "pre_write_code": Event(meaning=Moment.BEFORE_TOOL, only_for="edit"),
+    "pre_mcp_tool_use": Event(meaning=Moment.BEFORE_TOOL, only_for="mcp"),
+    "post_run_command": Event(meaning=Moment.AFTER_TOOL, only_for="shell"),
+    "post_read_code": Event(meaning=Moment.AFTER_TOOL, only_for="read"),
+    "post_write_code": Event(meaning=Moment.AFTER_TOOL, only_for="edit"),
+    "post_mcp_tool_use": Event(meaning=Moment.AFTER_TOOL, only_for="mcp"),
+    "pre_user_prompt": Event(meaning=Moment.PROMPT),
+    "post_cascade_response": Event(meaning=Moment.STOP),
+    "post_cascade_response_with_transcript": Event(meaning=Moment.STOP),
+    "post_setup_worktree": Event(),
 }
 
 HOST = Host(
@@ -83,7 +99,8 @@ HOST = Host(
         checks_calls=True,
     ),
     hooks=HookFacts(
-        events=with_meanings(_EVENTS, COMMON_MEANINGS),
+        events=with_meanings(_EVENTS, COMMON_MEANINGS) | CASCADE_EVENTS,
+        earlier_events=tuple(CASCADE_EVENTS),
         keys=HandlerKeys(background=None),
         unknown_event_voids=True,
         also_runs_hooks_in=(".claude",),

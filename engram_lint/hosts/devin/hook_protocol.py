@@ -7,6 +7,11 @@ from engram_lint.model.hook_protocol import UPDATED_INPUT, EventProtocol, HookPr
 
 _TOOL = tool_inputs("tool_name", "tool_input", "file_path")
 
+
+def _cascade_guard(wanted: Input, field: str) -> EventProtocol:
+    return EventProtocol(blocking_statuses=(2,), verdicts=None, inputs={wanted: f"tool_info.{field}"})
+
+
 PROTOCOL = HookProtocol(
     events={
         "PreToolUse": EventProtocol(blocking_statuses=(2,), verdicts=None, inputs=_TOOL, new_input=(UPDATED_INPUT,)),
@@ -15,6 +20,9 @@ PROTOCOL = HookProtocol(
         ),
         "UserPromptSubmit": EventProtocol(blocking_statuses=(2,), verdicts=None),
         "Stop": EventProtocol(blocking_statuses=(2,), verdicts=None),
+        "pre_run_command": _cascade_guard(Input.COMMAND, "command_line"),
+        "pre_read_code": _cascade_guard(Input.FILE, "file_path"),
+        "pre_write_code": _cascade_guard(Input.FILE, "file_path"),
     },
     fails_closed=Setting("fail_closed", True),
     own_tool_names_on=("PreToolUse", "PostToolUse"),

@@ -30,7 +30,11 @@ def load(loader: Loader, imports_off: set[str]) -> None:
     if "windsurf" not in imports_off:
         for scope, home in survey.homes(".windsurf"):
             _load_file(loader, f"{home}/global_rules.md", scope)
-            rules.load_folder(loader, f"{home}/rules", scope, Standing.SHARED)
+            # Devin is Windsurf's successor, so a rule here is written for the same reader.
+            rules.load_folder(loader, f"{home}/rules", scope)
+    if "cursor" not in imports_off:
+        for scope, home in survey.homes(".cursor", "cursor"):
+            rules.load_cursor_folder(loader, f"{home}/rules", scope)
 
 
 def _load_file(loader: Loader, path: str, scope: Scope) -> None:

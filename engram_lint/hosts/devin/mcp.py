@@ -3,14 +3,16 @@
 from engram_lint.hosts.devin.formats import JSON, read_root
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.servers import NO_SERVERS, entries_in, find_servers, read_server
-from engram_lint.model import Scope, Standing
+from engram_lint.model import McpServer, Scope, Standing
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.json_file import read_json
 
-# By their key in read_config_from.
+# By their key in read_config_from, each with the key that holds its servers.
 _FILES_BY_IMPORT = {
-    "cursor": (".cursor/mcp.json",),
-    "claude": (".claude/settings.json", ".claude/settings.local.json"),
+    "cursor": {".cursor/mcp.json": "mcpServers"},
+    "claude": {".claude/settings.json": "mcpServers", ".claude/settings.local.json": "mcpServers"},
+    "opencode": {"opencode.json": "mcp"},
+    "zed": {".zed/settings.json": "context_servers"},
 }
 
 
@@ -29,12 +31,27 @@ def load_imported(loader: Loader, imports_off: set[str]) -> None:
     for key, names in _FILES_BY_IMPORT.items():
         if key in imports_off:
             continue
-        for name in names:
+        for name, holder in names.items():
             for path in loader.survey.files(name):
                 standing = loader.setup.standing.get(loader.repository.read(path), Standing.CONTEXT)
-                servers = read_json(loader.open(path, standing), JSON).root.members("mcpServers")
+                servers = read_json(loader.open(path, standing), JSON).root.members(holder)
                 scope = Scope("project", path.removesuffix(f"/{name}"))
-                loader.setup.servers += [read_server(node, scope, loaded=True) for node in servers if node.members()]
+                loader.setup.servers += [_imported_server(node, scope) for node in servers if node.members()]
+
+
+def _imported_server(node: Node, scope: Scope) -> McpServer:
+    """OpenCode writes the command and its arguments as one list, and older Zed as a mapping."""
+    enabled = node.value_at("enabled") is not False and node.value_at("disabled") is not True
+    server = read_server(node, scope, loaded=True, enabled=enabled)
+    if words := node.elements("command"):
+        server.command, server.arguments = words[0], words[1:]
+    elif path := node.get("command", "path"):
+        server.command, server.arguments = path, path.parent.elements("args")
+    if server.command:
+        server.transport = "stdio"
+    elif server.transport == "remote":
+        server.transport = "http"
+    return server
 
 
 def load_file(loader: Loader, path: str, scope: Scope, standing: Standing = Standing.OWN) -> None:

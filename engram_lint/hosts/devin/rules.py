@@ -20,11 +20,11 @@ _UNQUOTED_GLOBS = r"""globs:[ \t]+([^\s\["'].*?)(?:\s+#.*|\s*)"""
 _SELECTED_BY = {"glob": "globs", "model_decision": "description", "agent": "description"}
 
 
-def load_folder(loader: Loader, folder: str, scope: Scope, standing: Standing = Standing.OWN) -> None:
+def load_folder(loader: Loader, folder: str, scope: Scope) -> None:
     for path in loader.repository.walk(folder):
         if not path.endswith(".md") or is_set_aside(loader.repository, path):
             continue
-        source = loader.open(path, standing)
+        source = loader.open(path)
         document = read_frontmatter(source, FRONTMATTER)
         if _is_manual_anyway(document):
             loader.parses(
@@ -42,6 +42,20 @@ def load_folder(loader: Loader, folder: str, scope: Scope, standing: Standing = 
         else:
             globs = tuple(node.text for node in fields.elements("globs"))
             loader.setup.instructions.append(InstructionFile(source, None, RULE_BYTES, globs))
+
+
+def load_cursor_folder(loader: Loader, folder: str, scope: Scope) -> None:
+    """Cursor's frontmatter is seldom valid YAML, and no source says how Devin reads it. So only its lines are read."""
+    for name in loader.repository.entries(folder):
+        path = f"{folder}/{name}"
+        if not name.endswith((".md", ".mdc")) or not loader.repository.is_file(path):
+            continue
+        source = loader.open(path, Standing.CONTEXT)
+        block = FRONTMATTER.block.match(source.text)
+        if block and re.search(r"(?m)^alwaysApply:[ \t]*true\b", block[1]):
+            loader.setup.instructions.append(InstructionFile(source, scope, RULE_BYTES))
+        elif block and re.search(r"(?m)^(?:globs|description):[ \t]*\S", block[1]):
+            loader.setup.instructions.append(InstructionFile(source, None, RULE_BYTES))
 
 
 def _is_manual_anyway(document: Frontmatter) -> bool:
@@ -107,3 +121,4 @@ def _note_folder_globs(loader: Loader, fields: Node) -> None:
             loader.record(
                 RuleId.RULE_NEVER_LOADS, Defect(glob.place, fault, "may never match it", advice, Excuse.UNVERIFIED)
             )
+            return

@@ -1,5 +1,6 @@
 """Devin's skills."""
 
+import posixpath
 import re
 from collections.abc import Callable
 
@@ -54,6 +55,14 @@ def load(loader: Loader, imports_off: set[str]) -> None:
                     load_skill(loader, path, scope, Standing.CONTEXT)
 
 
+def load_imported_commands(loader: Loader) -> None:
+    """Claude Code's commands become skills."""
+    for scope, home in loader.survey.homes(".claude", "claude"):
+        for path in loader.repository.walk(f"{home}/commands"):
+            if path.endswith(".md"):
+                load_skill(loader, path, scope, Standing.CONTEXT)
+
+
 def load_root(loader: Loader, root: str, scope: Scope) -> None:
     for path in skill_files(loader, root, OWN_DEPTHS):
         standing = Standing.OWN
@@ -81,7 +90,8 @@ def read_fields(
 
 def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> None:
     document, loaded = read_fields(loader, loader.open(path, standing), "devin/skill", _LOSS)
-    fields, folder = document.root, folder_name(path)
+    fields = document.root
+    folder = folder_name(path) if path.endswith("/SKILL.md") else posixpath.basename(path).removesuffix(".md")
     if document.block and re.fullmatch(r"\s*(?:null|~)\s*", (block := Place(document.source, document.block)).text):
         loader.record(RuleId.INVALID_VALUE, Defect(block, "the frontmatter is null", _LOSS, "Empty it"), voids=True)
         loaded = False
