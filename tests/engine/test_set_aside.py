@@ -21,7 +21,6 @@ def claude_file(path, text):
 FAULTS = {
     "argument-off-by-one": claude_skill(HINT, "Audit the package $1."),
     "argument-overwrites-text": claude_skill(HINT, "A licence costs $1 per seat."),
-    "file-not-read": claude_file("rules/{}.mdc", "Use tabs.\n"),
     "frontmatter-cut-short": claude_skill("description: Audit --- all.\ndisable-model-invocation: true"),
     "frontmatter-not-read": claude_file("skills/{}/SKILL.md", "\n" + markdown("description: Audit.")),
     "instruction-link-missing": claude_file("rules/{}.md", "Follow [it](ops/checklist.md).\n"),
@@ -41,6 +40,12 @@ def test_a_fault_is_a_note_only_in_a_template(repo, rule):
     assert graded(repo(FAULTS[rule]("skill-template"))) == [(rule, "note")]
 
 
+def test_a_template_that_is_not_read_is_no_finding(repo):
+    flat = claude_file("skills/{}.md", markdown("name: audit\ndescription: Audit."))
+    assert [rule for rule, _ in graded(repo(flat("audit")))] == ["file-not-read"]
+    assert graded(repo(flat("skill-template"))) == []
+
+
 @pytest.mark.parametrize(
     ("set_aside", "in_use"),
     [
@@ -52,7 +57,7 @@ def test_a_fault_is_a_note_only_in_a_template(repo, rule):
         ("skills/_template/SKILL.md", "skills/email-template/SKILL.md"),
         ("commands/README.md", "commands/readme.md"),
         ("agents/TEMPLATE.agent.md", "docs/TEMPLATE.md"),
-        ("prompts/disabled/a.prompt.md", "prompts/disabled/a.json"),
+        ("prompts/disabled/a.prompt.md", "prompts/disabled.prompt.md"),
     ],
 )
 def test_what_is_set_aside(repo, set_aside, in_use):
