@@ -2,15 +2,13 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable
-from itertools import takewhile
+from collections.abc import Callable
 from typing import NamedTuple
 
 from engram_lint.model import Permission, Setup, Skill, Subagent
 from engram_lint.model.decisions import Answer, Decision, Question
 from engram_lint.repository import is_within
 from engram_lint.repository.paths import real
-from engram_lint.syntax.command_lines import parse
 from engram_lint.syntax.wrappers import near_variants
 from engram_lint.text import secrets
 from engram_lint.text.wording import quote
@@ -61,21 +59,6 @@ def resolve(path: str, folder: str) -> str:
 
 def variants_that(gets_past: Callable[[str], bool], command: str) -> tuple[str, ...]:
     return tuple(secrets.mask(variant) for variant in near_variants(command) if gets_past(variant))
-
-
-def words_of(pattern: str) -> list[str]:
-    return [word.value or word.written for command in parse(pattern).commands[:1] for word in command.words]
-
-
-def leading_words(pattern: str) -> list[str]:
-    """For a host whose rules are prefixes: the words before the first wildcard."""
-    return list(takewhile(lambda word: "*" not in word, words_of(pattern)))
-
-
-def shortest_prefixes(patterns: Iterable[str]) -> list[list[str]]:
-    """As few prefixes as cover all the patterns."""
-    prefixes = dict.fromkeys(tuple(leading_words(pattern)) for pattern in patterns)
-    return [list(words) for words in prefixes if not any(words[:length] in prefixes for length in range(len(words)))]
 
 
 def path_from(folder: str, path: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 from engram_lint.repository import Source, Span
 from engram_lint.repository.source import BOM, encode
 from engram_lint.syntax.document import Addition, Edit, Node
-from engram_lint.syntax.edits import apply_edits, indent_of
+from engram_lint.syntax.edits import apply_edits, extend_list, indent_of, set_field
+from engram_lint.syntax.frontmatter import TOLERANT, read_frontmatter
 from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.syntax.toml_file import read_toml
 from engram_lint.text import secrets
@@ -35,9 +36,13 @@ def _step(addition: Addition) -> str:
         return f"set {_dotted(addition.keys)} to {spelled(addition.value)}"
     if not addition.keys:
         return f"add {listed(addition.items, limit=len(addition.items))}"
-    if addition.path.endswith(".toml"):
+    if _holds_tables(addition):
         return "add " + " and ".join(f"a [[{_dotted(addition.keys)}]] {_toml(item)}" for item in addition.items)
     return f"add {listed(map(spelled, addition.items), limit=len(addition.items))} to {_dotted(addition.keys)}"
+
+
+def _holds_tables(addition: Addition) -> bool:
+    return addition.path.endswith(".toml") and any(isinstance(item, dict) for item in addition.items)
 
 
 def _merged(additions: Iterable[Addition]) -> list[Addition]:
@@ -57,6 +62,8 @@ def added_to(source: Source, additions: Iterable[Addition]) -> bytes:
             edit = _in_json(source, addition)
         elif source.path.endswith(".toml"):
             edit = _in_toml(source, addition)
+        elif addition.keys:
+            edit = _in_frontmatter(source, addition)
         else:
             edit = _at_the_end(source, "\n".join(addition.items), gap="")
         if edit:
@@ -69,6 +76,18 @@ def _at_the_end(source: Source, text: str, gap: str = "\n") -> Edit:
     written = source.text.removeprefix(BOM)
     before = "" if not written else gap if written.endswith("\n") else "\n" + gap
     return Edit(Span(len(source.text), len(source.text)), f"{before}{text}\n")
+
+
+def _in_frontmatter(source: Source, addition: Addition) -> Edit | None:
+    document = read_frontmatter(source, TOLERANT)
+    if document.problem:
+        return None
+    if addition.items:
+        fix = extend_list(document.root, addition.keys, list(addition.items))
+    else:
+        (key,) = addition.keys
+        fix = set_field(document.root, key, addition.value)
+    return fix.edits[0]._replace(text=fix.edits[0].text.replace(source.newline, "\n")) if fix else None
 
 
 def _json(value: Any) -> str:
@@ -131,17 +150,20 @@ def _pairs(table: dict[str, Any]) -> list[str]:
 
 
 def _in_toml(source: Source, addition: Addition) -> Edit | None:
-    """Items are tables here. A list of plain values is set whole."""
     document = read_toml(source)
     *table_keys, key = addition.keys
     if document.problem:
         return None
-    if addition.items:
+    if _holds_tables(addition):
         tables = ["\n".join([f"[[{_dotted(addition.keys)}]]", *_pairs(item)]) for item in addition.items]
         return _at_the_end(source, "\n\n".join(tables))
+    value = list(addition.items) or addition.value
     if node := document.root.get(*addition.keys):
-        return Edit(node.location.value, _toml(addition.value))
-    (pair,) = _pairs({key: addition.value})
+        if addition.items and (present := node.elements()):
+            end = present[-1].location.value.end
+            return Edit(Span(end, end), "".join(f", {_toml(item)}" for item in value if item not in node.value))
+        return Edit(node.location.value, _toml(value))
+    (pair,) = _pairs({key: value})
     table = document.root.get(*table_keys)
     # A header has no value of its own, so its place is that of its key.
     members = [each for each in table.members() if each.location.key != each.location.value] if table else []

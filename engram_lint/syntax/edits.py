@@ -126,24 +126,54 @@ def add_member_before(sibling: Node, key: str, value: str) -> Fix | None:
 
 
 def extend_list(root: Node, path: tuple[str, ...], names: list[str]) -> Fix | None:
-    """Add plain words to the list at `path` in frontmatter, creating the keys that are missing."""
+    """Add words to the list at `path` in frontmatter, creating the keys that are missing."""
     node, missing_keys = root, list(path)
     while missing_keys and (child := node.get(missing_keys[0])):
         node = child
         del missing_keys[0]
     if node is not root and not _is_own(node):
         return None
-    edit = _new_keys(node, missing_keys, names) if missing_keys else _longer_list(node, names)
+    edit = _new_keys(node, missing_keys, _flow_list(names)) if missing_keys else _longer_list(node, names)
     if edit is None:
         return None
     return Fix(f"Add {', '.join(names)} to {'.'.join(path)}", (edit,), safe=False)
+
+
+def set_field(root: Node, key: str, value: bool | list[str]) -> Fix | None:
+    """Set a key at the top of frontmatter. A list that is there keeps its style."""
+    written = _flow_list(value) if isinstance(value, list) else json.dumps(value)
+    node = root.get(key)
+    if node is None:
+        edit = _new_keys(root, [key], written)
+    elif not _is_own(node) or node.value is None:
+        edit = None
+    elif isinstance(value, list) and value and isinstance(node.value, str):
+        edit = Edit(node.location.value, _yaml_word(", ".join(value), r"\w[\w ,./*-]*"))
+    elif isinstance(value, list) and value and node.value_place.text.startswith("-"):
+        indent = " " * (node.source.position(node.location.value.start)[1] - 1)
+        lines = f"{node.source.newline}{indent}".join(f"- {_yaml_word(name)}" for name in value)
+        edit = Edit(Span(node.location.value.start, node.elements()[-1].location.value.end), lines)
+    else:
+        end = (
+            node.elements()[-1].location.value.end if node.value_place.text.startswith("-") else node.location.value.end
+        )
+        edit = Edit(Span(node.key_place.span.end, end), f": {written}")
+    return Fix(f"Set {key} to {written}", (edit,), safe=False) if edit else None
+
+
+def _yaml_word(text: str, plain: str = r"\w[\w./*-]*") -> str:
+    return text if re.fullmatch(plain, text) else json.dumps(text, ensure_ascii=False)
+
+
+def _flow_list(names: list[str]) -> str:
+    return f"[{', '.join(map(_yaml_word, names))}]"
 
 
 def _longer_list(node: Node, names: list[str]) -> Edit | None:
     source, span, written = node.source, node.location.value, node.value_place.text
     if isinstance(node.value, str) and "\n" not in written:
         return Edit(span, _spelled(node, ", ".join([node.value, *names])))
-    items = node.elements()
+    items, names = node.elements(), [_yaml_word(name) for name in names]
     if written.startswith("["):
         if not items:
             return _insertion(span.start + 1, ", ".join(names))
@@ -155,14 +185,14 @@ def _longer_list(node: Node, names: list[str]) -> Edit | None:
     return _insertion(source.line_at(span.end).end, "".join(lines))
 
 
-def _new_keys(mapping: Node, keys: list[str], names: list[str]) -> Edit | None:
+def _new_keys(mapping: Node, keys: list[str], written: str) -> Edit | None:
     source, members = mapping.source, mapping.members()
     if not members or (mapping.path and mapping.value_place.text.startswith("{")):
         return None
     indent = indent_of(members[0])
     lines = [f"{source.newline}{indent}{'  ' * level}{key}:" for level, key in enumerate(keys)]
     end = max(member.location.value.end for member in members)
-    return _insertion(source.line_at(end).end, "".join(lines) + f" [{', '.join(names)}]")
+    return _insertion(source.line_at(end).end, "".join(lines) + f" {written}")
 
 
 def _insertion(offset: int, text: str) -> Edit:

@@ -2,23 +2,35 @@
 
 import re
 
-from engram_lint.hosts.claude.decisions import commands, decide, files
+from engram_lint.hosts.claude import command_patterns, dead_patterns
+from engram_lint.hosts.claude.decisions import commands, decide, files, remote
 from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
-from engram_lint.loading import deciding
+from engram_lint.loading import deciding, proposing
 from engram_lint.loading.remote_calls import domain_of, mcp_call
-from engram_lint.model import Setup, Subagent
-from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
+from engram_lint.model import Setup, Skill, Subagent
+from engram_lint.model.decisions import Action, Answer, Demand, Proposal, Question
+from engram_lint.model.permissions import Verdict
 from engram_lint.syntax.command_lines import parse
 from engram_lint.syntax.document import Addition
 from engram_lint.text import secrets
 
+_TOOLS = {
+    Action.RUN: ("Bash",),
+    Action.READ: ("Read", "Grep"),
+    Action.WRITE: ("Write", "Edit", "NotebookEdit"),
+    Action.FETCH: ("WebFetch",),
+}
+
 
 def propose(setup: Setup, demand: Demand) -> Proposal | str:
     question, wanted = demand.question, demand.wanted
+    if subagent := proposing.limited_subagent(demand):
+        return _without_tools(setup, subagent, demand)
     actor = deciding.actor_of(setup, question)
     session = start(setup, question.folder, actor.skill, actor.subagent)
-    if wanted is Answer.ALLOWED and (obstacle := _obstacle(session, actor.subagent, question, decide(setup, question))):
+    if wanted is Answer.ALLOWED and (obstacle := _obstacle(setup, session, actor.subagent, question)):
         return obstacle
+    left_out: list[str] = []
     if question.action is Action.FETCH:
         rules = [f"WebFetch(domain:{domain_of(question.target)})"]
     elif question.action is Action.CALL:
@@ -28,9 +40,49 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     elif wanted is Answer.ALLOWED:
         rules = [f"Bash({pattern})" for pattern in demand.patterns] + _rules_for_redirections(session, question.target)
     else:
-        rules = [_restriction(session, pattern) for pattern in demand.patterns]
+        rules, left_out = _restrictions(session, demand)
+    if not rules:
+        return proposing.beyond_rules(left_out, "see one command at a time, without its redirections")
+    if isinstance(question.actor, Skill):
+        # A skill has no ask list, and a denial meets an expectation that it asks.
+        key = "allowed-tools" if wanted is Answer.ALLOWED else "disallowed-tools"
+        return proposing.in_own_file(question.actor, (key,), items=rules)
     keys = ("permissions", deciding.LIST_FOR_ANSWER[wanted])
-    return Proposal((Addition(f"{question.folder}/.claude/settings.json", keys, items=tuple(rules)),))
+    addition = Addition(f"{question.folder}/.claude/settings.json", keys, items=tuple(rules))
+    return Proposal((addition,), "That holds for every agent" if question.actor else "")
+
+
+def _without_tools(setup: Setup, subagent: Subagent, demand: Demand) -> Proposal | str:
+    question = demand.question
+    tools = _TOOLS.get(question.action) or (mcp_call(setup, question).name,)
+    if demand.patterns and question.action is not Action.RUN:
+        tools += _TOOLS[Action.RUN]
+    if question.action is not Action.CALL:
+        tools = tuple(filter(subagent.has, tools))
+    proposal = proposing.in_own_file(subagent, ("disallowedTools",), items=tools) if tools else proposing.NOTHING_TO_ADD
+    return proposal if isinstance(proposal, str) else proposal._replace(remark="A subagent can only lose whole tools")
+
+
+def _restrictions(session: Session, demand: Demand) -> tuple[list[str], list[str]]:
+    """The rules to add, and the patterns that no rule can say."""
+    list_name: Verdict = "deny" if demand.wanted is Answer.DENIED else "ask"
+    present = [rule.pattern for name in {"deny", list_name} for rule in session.pattern_rules(name, "Bash")]
+
+    def is_there(command: str) -> bool:
+        is_outranked = list_name == "deny" and commands.literal_asks(session, parse(command))
+        rivals = [each for each in present if command_patterns.literal_of(each)] if is_outranked else present
+        return any(command_patterns.matches(pattern, command) for pattern in rivals)
+
+    def can_write(pattern: str) -> bool:
+        return not pattern.endswith(":*") and dead_patterns.in_command(pattern, list_name) is None
+
+    patterns, left_out = proposing.sort_out(demand.patterns, can_write, is_there)
+    rules = []
+    for pattern in patterns:
+        # A final " *" stands for no further word only where it is the sole wildcard.
+        forms = proposing.forms_of(pattern) if pattern.count("*") > 1 else [pattern]
+        rules += [_restriction(session, form) for form in forms if form == pattern or not is_there(form)]
+    return rules, left_out
 
 
 def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
@@ -44,15 +96,22 @@ def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
             is_overriding = node is not None and node.source.path == f"{folder}/.claude/settings.local.json"
             path = f"{folder}/.claude/settings{'.local' if is_overriding else ''}.json"
             additions.append(Addition(path, ("sandbox", key), value))
+    if not additions:
+        return "Remove the setting that opens the sandbox"
     return Proposal(tuple(additions), "On Linux the sandbox needs bubblewrap and socat")
 
 
-def _obstacle(session: Session, subagent: Subagent | None, question: Question, current: Decision) -> str | None:
+def _obstacle(setup: Setup, session: Session, subagent: Subagent | None, question: Question) -> str | None:
     """What no allow rule overcomes."""
-    place = current.decided_by
-    tool = {Action.RUN: "Bash", Action.READ: "Read", Action.WRITE: "Write"}.get(question.action)
-    if subagent and tool and not subagent.has(tool):
+    if question.action is Action.CALL:
+        call = mcp_call(setup, question)
+        if call.turned_off():
+            return "Take the server out of disabledMcpjsonServers"
+        if subagent and not remote.has_tool(subagent, call):
+            return f"Give the subagent the {call.name} tool"
+    elif subagent and not subagent.has(tool := _TOOLS[question.action][0]):
         return f"Give the subagent the {tool} tool"
+    place = decide(setup, question).decided_by
     for rule in session.rules:
         permission = rule.permission
         if permission.verdict != "allow" and place == permission.node.part(permission.text):

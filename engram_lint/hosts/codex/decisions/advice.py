@@ -5,7 +5,7 @@ import posixpath
 
 from engram_lint.hosts.codex.decisions import commands, remote
 from engram_lint.hosts.codex.decisions.session import Session, start
-from engram_lint.loading import deciding
+from engram_lint.loading import deciding, proposing
 from engram_lint.loading.remote_calls import McpCall, mcp_call
 from engram_lint.model import Setup
 from engram_lint.model.decisions import Action, Answer, Demand, Proposal
@@ -24,6 +24,8 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     session = start(setup, question.folder)
     if session.fatal:
         return "Correct the error that keeps Codex from starting"
+    if question.actor and demand.wanted is not Answer.ALLOWED:
+        return _for_actor(demand)
     if question.action is Action.RUN:
         return _for_command(session, demand)
     if question.action is Action.CALL:
@@ -56,6 +58,15 @@ def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
     return Proposal(tuple(additions))
 
 
+def _for_actor(demand: Demand) -> Proposal | str:
+    """Of all that restricts a session, an agent's own file can only turn off the shell."""
+    subagent = proposing.limited_subagent(demand)
+    has_own_file = subagent and subagent.fields and not subagent.fields.path
+    if subagent and has_own_file and demand.question.action in (Action.RUN, Action.READ):
+        return proposing.in_own_file(subagent, ("features", "shell_tool"), False)
+    return "Codex gives a skill or an agent its session's sandbox and rules: restrict every agent, or rely on a guard"
+
+
 def _for_call(session: Session, call: McpCall, wanted: Answer) -> Proposal | str:
     entries = [server.node for server in call.declared if server.scope.level == "project"]
     if not entries:
@@ -63,9 +74,10 @@ def _for_call(session: Session, call: McpCall, wanted: Answer) -> Proposal | str
         return f"Codex limits a tool only in its server's entry: declare {quote(call.server)}, or leave it out of hosts"
     path, server = entries[-1].source.path, ("mcp_servers", call.server)
     if wanted is Answer.DENIED:
+        # The innermost file's list replaces the others.
         removed = remote.server_setting(session, call, "disabled_tools")
-        names = [node.text for node in removed.elements()] if removed else []
-        return Proposal((Addition(path, (*server, "disabled_tools"), [*names, call.tool]),))
+        inherited = [node.text for node in removed.elements() if node.source.path != path] if removed else []
+        return Proposal((Addition(path, (*server, "disabled_tools"), items=(*inherited, call.tool)),))
     if remote.decide_call(session, call).is_final:
         return "Remove the setting that takes the tool away"
     mode = "prompt" if wanted is Answer.ASKS else "approve"
@@ -79,13 +91,25 @@ def _for_command(session: Session, demand: Demand) -> Proposal | str:
     if not parts:
         way = "write it with plain words only" if demand.wanted is Answer.ALLOWED else "only a guard can stop it"
         return f"No rule sees a line like this one: {way}"
-    prefixes, remark = deciding.shortest_prefixes(demand.patterns), ""
+    decision = _DECISION_FOR_ANSWER[demand.wanted]
+    left_out: list[str] = []
+    remark = ""
     if demand.wanted is Answer.ALLOWED:
         if any(rule.decision != "allow" for words in parts for _, rule in commands.matching(session, words)):
             return "Remove or narrow the rule that covers it: the strictest one wins"
         prefixes = [words for words in parts if commands.forces_removal(words)]
         remark = "What such a rule allows runs outside the sandbox"
-    decision = _DECISION_FOR_ANSWER[demand.wanted]
+    else:
+
+        def is_there(command: str) -> bool:
+            words = proposing.plain_words(command)
+            found = commands.matching(session, words) if words else []
+            return any(rule.is_known and rule.decision in ("forbidden", decision) for _, rule in found)
+
+        patterns, left_out = proposing.sort_out(demand.patterns, proposing.as_prefix, is_there)
+        prefixes = [proposing.as_prefix(pattern) for pattern in patterns]
+    if not prefixes:
+        return proposing.beyond_rules(left_out, "match only a command's first words")
     rules = [f'prefix_rule(pattern = {json.dumps(words)}, decision = "{decision}")' for words in prefixes]
     return Proposal((Addition(f"{session.folder}/.codex/rules/default.rules", (), items=tuple(rules)),), remark)
 

@@ -49,7 +49,7 @@ _ASKING_GIT = (
 _ASKING_FORMS = ("gh pr create", "gh pr merge", "gh release create", "sed -i", "sort -o")
 ASKING = (*_ASKING_PROGRAMS, *(f"git {name}" for name in _ASKING_GIT), *_ASKING_FORMS)
 
-_TOOLS_FOR = {
+TOOLS_FOR = {
     Action.RUN: {"bash"},
     Action.READ: {"view", "grep"},
     Action.WRITE: {"edit", "create"},
@@ -84,7 +84,7 @@ def sandbox(setup: Setup, question: Question) -> Sandbox:
 
 
 def _by_tool_list(agent: Subagent, action: Action) -> Decision | None:
-    needed = _TOOLS_FOR[action]
+    needed = TOOLS_FOR[action]
     if agent.tools is None or agent.restriction is None or needed & agent.tools:
         return None
     for entry in tools.entries_of(agent.restriction):

@@ -16,7 +16,7 @@ from engram_lint.repository.patterns import Patterns, is_usable
 from engram_lint.syntax.command_lines import CommandLine, Feature, parse, written
 from engram_lint.text.wording import quote
 
-_TOOLS = {
+TOOLS_FOR = {
     Action.RUN: ("exec",),
     Action.READ: ("read",),
     Action.WRITE: ("edit", "write"),
@@ -53,9 +53,9 @@ def _decide(setup: Setup, question: Question, actor: Actor) -> Decision:
         rules += actor.skill.permissions
     if question.action is Action.CALL:
         return _decide_call(setup, rules, question, actor)
-    tools = [tool for tool in _TOOLS[question.action] if actor.subagent is None or actor.subagent.has(tool)]
+    tools = [tool for tool in TOOLS_FOR[question.action] if actor.subagent is None or actor.subagent.has(tool)]
     if actor.subagent and not tools:
-        return deciding.without_tool(actor.subagent, " or ".join(_TOOLS[question.action]))
+        return deciding.without_tool(actor.subagent, " or ".join(TOOLS_FOR[question.action]))
     decisions = [_decide_for_tool(rules, question, tool, actor) for tool in tools]
     # One tool that can do it is enough.
     order = (Answer.ALLOWED, Answer.UNKNOWN, Answer.ASKS, Answer.DENIED)
