@@ -28,6 +28,12 @@ class Model:
     def decide(self, action, target):
         return Asker(self.setup).ask(self._question(action, target)).decision
 
+    def reply_with_guards(self, action, target):
+        return Asker(self.setup, run_guards=True).ask(self._question(action, target))
+
+    def relies_on(self, action, target, script):
+        return Asker(self.setup).relies_on(self._question(action, target), resolve(script, self._folder))
+
     def verdict(self, action, target):
         return self.decide(action, target).verdict.value
 

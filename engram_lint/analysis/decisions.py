@@ -3,8 +3,9 @@
 import os
 import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from engram_lint.analysis.guard_runs.firing import ROLES, is_in_session, matches
 from engram_lint.errors import CannotLintError
 from engram_lint.loading import parts
 from engram_lint.loading.remote_calls import is_web_address, mcp_call
@@ -12,16 +13,10 @@ from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Hook, Setup
 from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
 from engram_lint.model.facts import Moment
-from engram_lint.syntax.regex_dialects import matches_any
 from engram_lint.text.wording import quote
 
-_ROLES = {
-    Action.RUN: ("shell",),
-    Action.READ: ("read",),
-    Action.WRITE: ("edit", "write"),
-    Action.FETCH: ("fetch",),
-    Action.CALL: ("mcp",),
-}
+if TYPE_CHECKING:
+    from engram_lint.analysis.guard_runs.verdicts import GuardRuns
 
 
 class Reply(NamedTuple):
@@ -30,16 +25,16 @@ class Reply(NamedTuple):
 
 
 class Asker:
-    """Asks one host any number of questions."""
+    """Asks one host any number of questions. With `run_guards`, it runs the repository's code."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, run_guards: bool = False) -> None:
         self.setup = setup
+        self.run_guards = run_guards
 
     def ask(self, question: Question) -> Reply:
-        host = self.setup.host
-        decision = Decision(Answer.UNKNOWN, "its permissions are not modelled")
-        if decisions := parts.decisions_part(host):
-            decision = decisions.decide(self.setup, question)
+        decision = self._by_rules(question)
+        if self.run_guards:
+            return Reply(self._with_guards_run(decision, question), [])
         if approver := self._approver(decision, question):
             decision = _unless(approver, "may approve it", decision)
         elif rewriter := self._rewriter(decision, question):
@@ -49,11 +44,40 @@ class Asker:
         guards = [hook for hook in self._hooks_at(Moment.BEFORE_TOOL, question) if self._may_block(hook)]
         return Reply(decision, guards)
 
+    def relies_on(self, question: Question, script: str) -> str | None:
+        """What keeps the script at this absolute path from stopping the call, as a clause. Nothing is run."""
+        from engram_lint.analysis.guard_runs.reliance import obstacle
+
+        return obstacle(self.setup, question, script)
+
     def propose(self, demand: Demand) -> Proposal | str:
         """The rules that should meet the demand, or else what stands in the way."""
         host = self.setup.host
         advice = parts.advice_part(host)
         return advice.propose(self.setup, demand) if advice else f"Leave {host.id} out of the expectation's hosts"
+
+    def _by_rules(self, question: Question) -> Decision:
+        decisions = parts.decisions_part(self.setup.host)
+        if decisions is None:
+            return Decision(Answer.UNKNOWN, "its permissions are not modelled")
+        return decisions.decide(self.setup, question)
+
+    def _with_guards_run(self, ruled: Decision, question: Question) -> Decision:
+        if ruled.is_final or not self.setup.hooks:
+            return ruled
+        if self._guard_runs and (decision := self._guard_runs.decide(question, ruled)):
+            return decision
+        hooks = self._hooks_at(Moment.BEFORE_TOOL, question)
+        if hooks and ruled.verdict is not Answer.DENIED:
+            return _unless(hooks[0], "was not run, since it is not known what it would receive", ruled)
+        return ruled
+
+    @cached_property
+    def _guard_runs(self) -> "GuardRuns | None":
+        from engram_lint.analysis.guard_runs.verdicts import GuardRuns
+
+        runner = parts.guard_runner_of(self.setup.host)
+        return runner and GuardRuns(self.setup, runner, self._by_rules)
 
     def _approver(self, decision: Decision, question: Question) -> Hook | None:
         hooks = self._hooks_at(Moment.BEFORE_TOOL, question) if decision.lacks_approval else []
@@ -75,27 +99,18 @@ class Asker:
         return next((hook for hook in hooks if may_rewrite_calls(self.setup, hook)), None)
 
     def _hooks_at(self, moment: Moment, question: Question) -> list[Hook]:
-        firing = [hook for hook in self.setup.hooks if hook.fires and self.setup.meaning_of(hook) is moment]
-        return [hook for hook in firing if self._sees(hook, question)]
-
-    def _sees(self, hook: Hook, question: Question) -> bool:
         setup = self.setup
-        if hook.owner:
-            applies = question.actor is not None and hook.owner.removeprefix("/") == question.actor.name
-        else:
-            applies = setup.reaches(hook.handler.source, hook.scope, question.folder)
-        roles = _ROLES[question.action]
-        only_for = setup.host.hooks.events[hook.event].only_for
-        if not applies or (only_for and only_for not in roles):
-            return False
-        if only_for == "shell" and hook.matcher:
-            # Such an event has no tool to choose, so its matcher is tested against the command line.
-            return matches_any(hook.matcher.text, [question.target]) is not False
+        hooks = [hook for hook in setup.hooks if hook.fires and setup.meaning_of(hook) is moment]
+        hooks = [hook for hook in hooks if is_in_session(setup, hook, question)]
+        tools = self._tools_for(question) if hooks else []
+        return [hook for hook in hooks if any(matches(setup, hook, tool, question) for tool in tools)]
+
+    def _tools_for(self, question: Question) -> list[str]:
         if question.action is Action.CALL:
-            return hook.fires_for(mcp_call(setup, question).name)
-        tools = [name for name in setup.host.tools.hook_names if role_of(name) in roles]
-        tools += [setup.host.tools.hook_by_role[role] for role in roles if role in setup.host.tools.hook_by_role]
-        return any(hook.fires_for(tool) for tool in tools)
+            return [mcp_call(self.setup, question).name]
+        roles, facts = ROLES[question.action], self.setup.host.tools
+        tools = [name for name in facts.hook_names if role_of(name) in roles]
+        return tools + [facts.hook_by_role[role] for role in roles if role in facts.hook_by_role]
 
     def _may_block(self, hook: Hook) -> bool:
         return hook not in self._powerless

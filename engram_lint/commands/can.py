@@ -18,9 +18,12 @@ def main(words: list[str]) -> int:
     parser = report_parser("can", "Say whether each host denies what the agent tries, asks, or allows it.")
     parser.add_argument("action", choices=[action.value for action in Action])
     parser.add_argument(
-        "target", metavar="TARGET", help="a command line in quotes, a file, a URL or SERVER/TOOL; nothing is run"
+        "target", metavar="TARGET", help="a command line in quotes, a file, a URL or SERVER/TOOL; it is never run"
     )
     parser.add_argument("--as", dest="actor", metavar="NAME", help="ask for this skill or subagent")
+    parser.add_argument(
+        "--run-guards", action="store_true", help="run the hooks that fire before it; only for code that you trust"
+    )
     arguments, surplus = parser.parse_known_intermixed_args(words)
     if surplus:
         advice = '. Put the whole command in quotes, as in: can run "git push"' if arguments.action == "run" else ""
@@ -34,7 +37,9 @@ def main(words: list[str]) -> int:
         questions = {setup: question._replace(actor=actor_called(setup, arguments.actor, folder)) for setup in setups}
         if not any(asked.actor for asked in questions.values()):
             raise CannotLintError(f"no host has a skill or subagent called {quote(arguments.actor)}")
-    views = [answer_of(setup, asked, arguments.actor) for setup, asked in questions.items()]
+    views = [
+        answer_of(setup, asked, arguments.actor, run_guards=arguments.run_guards) for setup, asked in questions.items()
+    ]
     if arguments.format == "json":
         write_output(machine.dump({"version": 1, "answers": views}))
     else:

@@ -14,6 +14,7 @@ from engram_lint.model.setup import Checks
 if TYPE_CHECKING:
     from engram_lint.loading.loader import Loader
     from engram_lint.model.decisions import Decision, Demand, Proposal, Question, Sandbox
+    from engram_lint.model.guard_runs import GuardRunner
     from engram_lint.model.hook_protocol import HookProtocol
 
 
@@ -50,6 +51,10 @@ class AdvicePart(Protocol):
         """The settings that keep commands in the sandbox, or else what stands in the way."""
 
 
+class GuardsPart(Protocol):
+    RUNNER: "GuardRunner"
+
+
 class Parts(NamedTuple):
     load: LoadPart
     skills: SkillsPart | None = None
@@ -57,11 +62,16 @@ class Parts(NamedTuple):
     hook_protocol: HookProtocolPart | None = None
     decisions: DecisionsPart | None = None
     advice: AdvicePart | None = None
+    guards: GuardsPart | None = None
 
 
 def _optional(host: Host, name: str) -> Any:
-    is_there = find_spec(f"{host.package}.{name.partition('.')[0]}") is not None
-    return import_module(f"{host.package}.{name}") if is_there else None
+    module = host.package
+    for step in name.split("."):
+        module += f".{step}"
+        if find_spec(module) is None:
+            return None
+    return import_module(module)
 
 
 def load_part(host: Host) -> LoadPart:
@@ -86,6 +96,11 @@ def hook_protocol_of(host: Host) -> "HookProtocol | None":
 def decisions_part(host: Host) -> DecisionsPart | None:
     part: DecisionsPart | None = _optional(host, "decisions")
     return part
+
+
+def guard_runner_of(host: Host) -> "GuardRunner | None":
+    part: GuardsPart | None = _optional(host, "decisions.guards")
+    return part.RUNNER if part else None
 
 
 def advice_part(host: Host) -> AdvicePart | None:

@@ -23,10 +23,10 @@ def actor_called(setup: Setup, name: str, folder: str) -> Skill | Subagent | Non
     return None
 
 
-def answer_of(setup: Setup, question: Question, actor_name: str | None) -> View:
+def answer_of(setup: Setup, question: Question, actor_name: str | None, *, run_guards: bool = False) -> View:
     if actor_name and question.actor is None:
         return _view(setup, Decision(Answer.UNKNOWN, f"it has no skill or subagent called {quote(actor_name)}"), [])
-    reply = Asker(setup).ask(question)
+    reply = Asker(setup, run_guards).ask(question)
     return _view(setup, reply.decision, reply.guards)
 
 

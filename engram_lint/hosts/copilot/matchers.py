@@ -45,6 +45,10 @@ _EDITOR_NAMES = {
 _MCP_NAME = r"mcp__(.+?)(?:__(.+))?"
 
 
+def claude_name_of(tool: str) -> str:
+    return next((names[-1] for names in _SYNONYMS if names[0] == tool), tool)
+
+
 def read_matcher(hook: Hook) -> None:
     text = hook.matcher.text if hook.matcher else ""
     if hook.event[0].isupper() and text in ("*", "**"):

@@ -8,7 +8,15 @@ __all__ = ["HOST"]
 
 if TYPE_CHECKING:
     from engram_lint.hosts.gemini import checks, decisions, hook_protocol, load, skills
-    from engram_lint.hosts.gemini.decisions import advice
+    from engram_lint.hosts.gemini.decisions import advice, guards
     from engram_lint.loading.parts import Parts
 
-    _ = Parts(load, skills=skills, checks=checks, hook_protocol=hook_protocol, decisions=decisions, advice=advice)
+    _ = Parts(
+        load,
+        skills=skills,
+        checks=checks,
+        hook_protocol=hook_protocol,
+        decisions=decisions,
+        advice=advice,
+        guards=guards,
+    )
