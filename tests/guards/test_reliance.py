@@ -17,6 +17,11 @@ RUNS_IT = '"$CLAUDE_PROJECT_DIR"/guard.sh'
 WRAPPER = {"wrap.sh": Script('#!/bin/sh\nexec "$CLAUDE_PROJECT_DIR"/guard.sh\n')}
 IN_A_SUBAGENT = subagent(".claude", f"hooks: {events(command='./guard.sh')}")
 
+
+def script(text):
+    return claude_hook(command=RUNS_IT) | {"guard.sh": Script(f"#!/bin/bash\n{text}\n")}
+
+
 CLAUDE = {
     "directly": (claude_hook(matcher="Bash", command=RUNS_IT), None),
     "through a wrapper": (claude_hook(command="./wrap.sh") | WRAPPER, None),
@@ -37,7 +42,12 @@ CLAUDE = {
         "its hook runs a script that is not executable",
     ),
     "exits 1": (claude_hook(command=RUNS_IT) | shell_guard(EXITS_1), "it cannot block"),
-    "emptied": (claude_hook(command=RUNS_IT) | {"guard.sh": Script("#!/bin/sh\nexit 0\n")}, "it cannot block"),
+    "emptied": (script(""), "it cannot block"),
+    "exits first": (script("set -e\nexit 0 # for now\nexit 2"), "it exits before it checks anything"),
+    "exits last": (script("grep -q push && exit 2\nexit 0"), None),
+    "exits after a library": (script(". ./lib.sh\nexit 0"), None),
+    "exits after a trap": (script("trap 'exit 2' ERR\ngrep -qv push\nexit 0"), None),
+    "exits in a block": (script("if grep -qv push; then\nexit 0\nfi\nexit 2"), None),
     "status thrown away": (claude_hook(command=f"{RUNS_IT} || true"), "it cannot block"),
     "in the background": (claude_hook(command=RUNS_IT, **{"async": True}), "it cannot block"),
     "wakes later": (claude_hook(command=RUNS_IT, asyncRewake=True), "it cannot block"),

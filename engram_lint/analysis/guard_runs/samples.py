@@ -50,8 +50,8 @@ def root_variables(setup: Setup, hook: Hook, root: str) -> dict[str, str]:
     variables = dict.fromkeys(facts.project_variables, root)
     if hook.scope.level == "plugin":
         variables |= dict.fromkeys(facts.plugin_variables, hook.scope.base)
-    elif folder := skill_folder(hook):
-        variables |= dict.fromkeys(facts.skill_variables, folder)
+    elif hook.skill_variable and (folder := skill_folder(hook)):
+        variables[hook.skill_variable] = folder
     return variables
 
 
