@@ -55,6 +55,7 @@ def test_the_rules_that_are_written_give_the_wanted_answer(repo, cli, host, acti
         ("codex", "app/[id]/a.py", "denied"),
         ("codex", "app/[id]/a.py", "asks"),
         ("devin", "git commit -m 'a b'", "allowed"),
+        ("devin", "git commit -m 'a b'", "denied"),
     }
     if code:
         assert (host, target, wanted) in beyond_its_rules, out
