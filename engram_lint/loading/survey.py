@@ -153,6 +153,10 @@ class Survey:
     def has_user_folder(self, key: str) -> bool:
         return key in self.user_folders and self.repository.kind(self.user_folders[key]) is Kind.FOLDER
 
+    def may_be_private(self, path: str) -> bool:
+        """The user's own folders hold credentials and history as well."""
+        return not path.endswith(".md") and any(is_within(path, folder) for folder in self.user_folders.values())
+
     def plugin_roots(self, manifest_folder: str) -> list[str]:
         found = self.folders(manifest_folder)
         return [posixpath.dirname(path) for path in found if self.repository.has_file_entry(f"{path}/plugin.json")]

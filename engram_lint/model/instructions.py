@@ -40,10 +40,3 @@ class InstructionChain:
         while links[-1].above:
             links.append(links[-1].above)
         return reversed(links)
-
-
-class HiddenFile(NamedTuple):
-    """An instruction file that another file keeps the host from reading."""
-
-    source: Source
-    hider: Source

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engram_lint.hosts.claude import facts
 from engram_lint.loading.loader import Loader
 from engram_lint.model import Defect, RuleId
-from engram_lint.repository import Kind, Source, Span, is_within
+from engram_lint.repository import Kind, Source, Span
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Edit, Fix, Place
 from engram_lint.text import lazy
@@ -41,7 +41,7 @@ def in_file(loader: Loader, source: Source) -> Iterator[Import]:
     for mention in _mentions(loader, source):
         is_text_file = loader.repository.is_file(mention.target) and not _IMAGE.search(mention.name)
         if is_text_file and mention.opener not in _BAD_OPENERS:
-            if not _may_be_private(loader, mention):
+            if not loader.survey.may_be_private(mention.target):
                 yield mention
         elif defect := _failure_of(loader, mention):
             loader.record(RuleId.IMPORT_NOT_LOADED, defect)
@@ -72,12 +72,6 @@ def _mentions(loader: Loader, source: Source) -> Iterator[Import]:
             opener,
             is_alone_on_line=Place(source, source.line_at(match.start())).text.strip(" \t-*") == match[0],
         )
-
-
-def _may_be_private(loader: Loader, mention: Import) -> bool:
-    """The user's own folders hold credentials and history as well."""
-    in_user_folder = any(is_within(mention.target, folder) for folder in loader.survey.user_folders.values())
-    return in_user_folder and not mention.name.endswith(".md")
 
 
 def _failure_of(loader: Loader, mention: Import) -> Defect | None:

@@ -5,17 +5,16 @@ import re
 from functools import partial
 
 from engram_lint.hosts.codex import hooks, mcp, permission_profiles, stranded_keys
+from engram_lint.hosts.codex.facts import FATAL
 from engram_lint.loading import hook_maps
 from engram_lint.loading.loader import Loader, is_users_to_set
-from engram_lint.model import Defect, Fatal, RuleId, Scope
+from engram_lint.model import Defect, RuleId, Scope
 from engram_lint.model.setup import SettingsFile
 from engram_lint.repository import is_within
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.schema import Violation
 from engram_lint.syntax.toml_file import read_toml
 from engram_lint.text.wording import quote
-
-FATAL = Fatal("refuses to start")
 
 
 class Layers:

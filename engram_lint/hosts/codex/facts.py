@@ -1,5 +1,6 @@
 """Codex's names and limits, as observed on the binary."""
 
+from engram_lint.model import Fatal
 from engram_lint.model.facts import (
     COMMON_MEANINGS,
     Event,
@@ -22,6 +23,7 @@ LISTING_TOKENS = 5_440
 LISTING_TOKENS_CAP = 10_000
 BYTES_PER_TOKEN = 4
 HOOK_OUTPUT_TOKENS = 2_500
+FATAL = Fatal("refuses to start")
 
 _NO_MODEL = ("prompt", "agent")
 _VARIABLE = r"\$\{[A-Za-z_][^{}]{0,80}\}|(?<![\w$])\$[A-Z_][A-Z\d_]+\b"

@@ -14,7 +14,6 @@ from engram_lint.hosts.codex.config import Layers
 from engram_lint.hosts.codex.facts import CHAIN_BYTES
 from engram_lint.loading.loader import Loader
 from engram_lint.model import InstructionChain, InstructionFile, Scope
-from engram_lint.model.instructions import HiddenFile
 from engram_lint.repository import Kind, Source, lineage
 from engram_lint.syntax.document import Document, Node, Obstacle, reading_problem
 
@@ -54,7 +53,7 @@ def _load_users_file(loader: Loader) -> None:
         if filled:
             first, *others = filled
             loader.setup.instructions.append(InstructionFile(first, scope))
-            loader.setup.hidden += [HiddenFile(source, first) for source in others]
+            loader.setup.hidden += [(source, first) for source in others]
 
 
 def _folders_where_a_chain_changes(loader: Loader, layers: Layers) -> list[str]:
@@ -135,7 +134,7 @@ def _first_file(loader: Loader, folder: str, names: tuple[str, ...]) -> Source |
         _report_unreadable(loader, source, repository.kind(path))
         if repository.is_file(path):
             if path != usual and repository.is_file(usual):
-                loader.setup.hidden.append(HiddenFile(loader.open(usual), source))
+                loader.setup.hidden.append((loader.open(usual), source))
             return source
     return None
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 
 from engram_lint.hosts.codex import profile_globs
+from engram_lint.hosts.codex.facts import FATAL
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, Fatal, RuleId
+from engram_lint.model import Defect, RuleId
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import did_you_mean, listed, near_miss, quote
 
 _BUILT_IN = (":read-only", ":workspace", ":danger-full-access")
 _CAN_BE_EXTENDED = (":read-only", ":workspace")
-_FATAL = Fatal("refuses to start")
 # /etc, :tmpdir, ~ and ~/x; and C:\x and \\server\x, which are absolute on Windows.
 _ANCHORED_PATH = r"[/:]|~($|[/\\])|[A-Za-z]:[/\\]|\\\\"
 
@@ -44,13 +44,13 @@ def _unless_the_user(loader: Loader, defect: Defect, condition: str) -> Defect:
     """The project's config.toml is laid over the user's own, which is seen only with --user."""
     if loader.survey.user_folders:
         return defect
-    return defect._replace(effect=f"{_FATAL}, unless the user's own configuration {condition}", severity="warning")
+    return defect._replace(effect=f"{FATAL}, unless the user's own configuration {condition}", severity="warning")
 
 
 def _report_none_selected(loader: Loader, profile: Node) -> None:
     fault = f"the profile {quote(profile.key)} is defined, but default_permissions is not set"
     advice = f"Add default_permissions = {quote(profile.key)} above the first header"
-    defect = _unless_the_user(loader, Defect(profile.key_place, fault, _FATAL, advice), "sets it or sandbox_mode")
+    defect = _unless_the_user(loader, Defect(profile.key_place, fault, FATAL, advice), "sets it or sandbox_mode")
     loader.record(RuleId.MISSING_KEY, defect, voids=True)
 
 
@@ -60,11 +60,11 @@ def _report_undefined(loader: Loader, name: Node, known: list[str]) -> None:
     as_built_in = ":" + name.text.lstrip(":").removesuffix("-write")
     meant = as_built_in if as_built_in in known else near_miss(name.text, known)
     if meant:
-        defect = Defect(name.place, fault, _FATAL, did_you_mean(meant), fix=edits.set_value(name, meant, safe=False))
+        defect = Defect(name.place, fault, FATAL, did_you_mean(meant), fix=edits.set_value(name, meant, safe=False))
     elif name.text.startswith(":"):
-        defect = Defect(name.place, fault, _FATAL, f"Write {listed(known, 'or')}")
+        defect = Defect(name.place, fault, FATAL, f"Write {listed(known, 'or')}")
     else:
-        defect = _unless_the_user(loader, Defect(name.place, fault, _FATAL, "Define it under [permissions]"), "has it")
+        defect = _unless_the_user(loader, Defect(name.place, fault, FATAL, "Define it under [permissions]"), "has it")
     loader.record(RuleId.INVALID_VALUE, defect, voids=True)
 
 
@@ -73,19 +73,19 @@ def _check_paths(loader: Loader, profile: Node) -> None:
     for entry in profile.members("filesystem"):
         if entry.key == "glob_scan_max_depth":
             if entry.value == 0:
-                defect = Defect(entry.place, f"{entry.key} is 0", _FATAL, "Write 1 or more")
+                defect = Defect(entry.place, f"{entry.key} is 0", FATAL, "Write 1 or more")
                 loader.record(RuleId.INVALID_VALUE, defect, voids=True)
         elif not re.match(_ANCHORED_PATH, entry.key):
             fault = f"the path {quote(entry.key)} does not start with a slash, ~/ or a colon"
             advice = 'Write the full path, or put a path of the project under filesystem.":workspace_roots"'
-            loader.record(RuleId.INVALID_VALUE, Defect(entry.key_place, fault, _FATAL, advice), voids=True)
+            loader.record(RuleId.INVALID_VALUE, Defect(entry.key_place, fault, FATAL, advice), voids=True)
         for leaf in entry.members() or [entry]:
             if leaf.text in ("read", "write") and profile_globs.is_glob(leaf.key.removesuffix("/**")):
                 fault = f"{quote(leaf.key)} is a glob, which can only be denied"
                 advice = f"Name each file or folder that is {quote(leaf.text)}"
-                loader.record(RuleId.INVALID_VALUE, Defect(leaf.key_place, fault, _FATAL, advice), voids=True)
+                loader.record(RuleId.INVALID_VALUE, Defect(leaf.key_place, fault, FATAL, advice), voids=True)
         for inner in entry.members():
             if inner.key.startswith(("./", "/")) or ".." in inner.key.split("/"):
                 fault = f"the path {quote(inner.key)} is not a plain path below {quote(entry.key)}"
                 advice = 'Remove each ".." from it, and any "./" or "/" at its start'
-                loader.record(RuleId.INVALID_VALUE, Defect(inner.key_place, fault, _FATAL, advice), voids=True)
+                loader.record(RuleId.INVALID_VALUE, Defect(inner.key_place, fault, FATAL, advice), voids=True)

@@ -51,7 +51,7 @@ def load_files(loader: Loader, paths: list[str], scope: Scope) -> None:
     loaded = {entry.source.real for entry in loader.setup.instructions if entry.scope == scope}
     pending = [(path, 0) for path in paths]
     for path, level in pending:
-        if _is_private(loader, path):
+        if loader.survey.may_be_private(path):
             continue
         source = loader.open(path)
         if source.real in loaded:
@@ -68,11 +68,6 @@ def load_files(loader: Loader, paths: list[str], scope: Scope) -> None:
                 fault = f"this import is {level + 1} levels deep, more than {IMPORT_LEVELS}"
                 defect = Defect(found.place, fault, "leaves it as text", "Import it from a file higher up")
                 loader.record(RuleId.IMPORT_NOT_LOADED, defect)
-
-
-def _is_private(loader: Loader, path: str) -> bool:
-    """The user's own folders hold credentials and history as well."""
-    return not path.endswith(".md") and any(is_within(path, folder) for folder in loader.survey.user_folders.values())
 
 
 def _check_name(loader: Loader, node: Node, scope: Scope) -> None:
