@@ -12,12 +12,19 @@ inputs:
     description: A revision to compare with. What the change gives the agents then goes into the job summary.
     default: ""
   diff-fail-on:
-    description: With "wider" or "any", the step fails if there is such a change.
+    description: With "wider", the step fails on a wider or unknown change, and with "any" on any. It needs diff-base.
     default: ""
 
 runs:
   using: composite
   steps:
+    - name: Check the inputs
+      if: ${{ inputs.diff-fail-on != '' && inputs.diff-base == '' }}
+      shell: bash
+      run: |
+        echo "::error::diff-fail-on needs diff-base, the revision to compare with"
+        exit 2
+
     - id: python
       uses: actions/setup-python@v7
       with:

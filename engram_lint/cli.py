@@ -12,7 +12,7 @@ from engram_lint.errors import CannotLintError
 from engram_lint.text.wording import printable
 
 # Each is a module of commands/, imported only when it is asked for.
-_COMMANDS = ("can", "diff", "explain", "inspect", "budget", "lsp")
+_COMMANDS = ("audit", "can", "diff", "explain", "inspect", "budget", "lsp")
 
 
 def run() -> int:

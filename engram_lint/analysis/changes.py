@@ -2,23 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from engram_lint.analysis.accounts import account_of
 from engram_lint.analysis.causes import Causes
 from engram_lint.analysis.differences import Pair, differing_pairs
+from engram_lint.analysis.directions import DIRECTIONS, Direction, direction_of, power_of
 from engram_lint.analysis.holdings import holdings_of
-from engram_lint.analysis.holdings.hooks import ITS_SCRIPT
+from engram_lint.analysis.holdings.files import Files
 from engram_lint.analysis.holdings.record import Holding, Key
 from engram_lint.analysis.holdings.rules import Rules
+from engram_lint.analysis.holdings.settings import DEFINITIONS
 from engram_lint.model import Defect, Permission, Setup
+from engram_lint.repository import is_within
+from engram_lint.repository.changed_files import ChangedFiles
 from engram_lint.syntax.document import KeyPath, Place
+from engram_lint.syntax.effects import Power
 from engram_lint.text import secrets
 from engram_lint.text.wording import counted, listed, quote
 
-Direction = Literal["wider", "narrower", "changed"]
-_DIRECTIONS: tuple[Direction, ...] = ("wider", "narrower", "changed")
-
-_NOUNS = {"permission": "permission rule", "instructions": "instruction file", "sandbox": "sandbox setting"}
+_NOUNS = {
+    "permission": "permission rule",
+    "instructions": "instruction file",
+    "sandbox": "sandbox setting",
+    "text": "hidden text",
+}
 _LONGEST_COMMAND = 80
 
 
@@ -34,17 +42,66 @@ class Change(NamedTuple):
     cause: str | None = None
     # What differs, where the two states do not show that at a glance.
     detail: str | None = None
+    # What kind of power is at stake, and what the host does with the key or the file.
+    power: Power | None = None
+    effect: str | None = None
 
 
-def changes_between(before: Setup, after: Setup) -> list[Change]:
-    """Wider changes come first."""
-    old, new = holdings_of(before), holdings_of(after)
-    causes_before, causes_after = Causes(before, old), Causes(after, new)
+def changes_between(before: Setup, after: Setup, changed: ChangedFiles) -> list[Change]:
+    old, new = account_of(before), account_of(after)
+    pairs = list(differing_pairs(old, new))
+    old_files, new_files = Files(before, old), Files(after, new)
+    places, folders = old_files.paths | new_files.paths, old_files.folders | new_files.folders
+    paths = changed.among(places, folders)
+    pairs += differing_pairs(old_files.holdings(paths), new_files.holdings(paths))
+    changes = _changes(before, after, _without_repeats(pairs), old, new)
+    for submodule in changed.submodules:
+        holds_one = any(is_within(path, submodule) for path in places | folders)
+        if holds_one or any(is_within(submodule, folder) for folder in folders):
+            name, effect = after.repository.relative(submodule), "we do not look into a submodule"
+            changes.append(
+                Change("unknown", "file", name, "present", "present", None, None, "it changed", None, effect)
+            )
+    return list(dict.fromkeys(changes))
+
+
+def _without_repeats(pairs: list[Pair]) -> list[Pair]:
+    """The parts of a skill, a subagent or a server need no rows where its own row says as much."""
+    wholes = {holding.key: pair for pair in pairs for holding in pair if holding}
+    linked = {pair.new.source.path for pair in pairs if pair.new and pair.new.key.kind == "file" and pair.new.grants}
+    spoken_of = {holding.source.path for pair in pairs for holding in pair if holding and holding.key.kind != "file"}
+    explained = {pair.either.owner for pair in pairs if pair.either.key.kind == "setting"}
+
+    def is_needed(pair: Pair) -> bool:
+        holding = pair.either
+        key, is_plain = holding.key, direction_of(pair) == "changed"
+        if key.kind == "server" and key in explained and is_plain:
+            return bool(pair.old and pair.new and pair.old.runs != pair.new.runs)
+        if key.kind in DEFINITIONS and holding.source.path in linked:
+            return False
+        if key.kind == "file" and is_plain and holding.source.path in spoken_of:
+            return False
+        whole = wholes.get(holding.owner) if holding.owner else None
+        if whole is None or (whole.old and whole.new and not whole.is_renamed):
+            return True
+        if pair.new is None or whole.either.key.kind == "server":
+            return False
+        return not is_plain and (key.kind == "file" or not whole.is_renamed)
+
+    return list(filter(is_needed, pairs))
+
+
+def _changes(
+    before: Setup, after: Setup, pairs: list[Pair], old: dict[Key, Holding], new: dict[Key, Holding]
+) -> list[Change]:
+    causes_before, causes_after = Causes(before, holdings_of(before)), Causes(after, holdings_of(after))
     stopped: defaultdict[Defect, list[Pair]] = defaultdict(list)
     started: defaultdict[Defect, list[Pair]] = defaultdict(list)
     edited = []
-    for pair in differing_pairs(old, new):
-        if pair.old and not pair.new and (cause := causes_after.for_lacking(pair.old)):
+    for pair in pairs:
+        if pair.either.key.kind == "file":
+            edited.append(pair)
+        elif pair.old and not pair.new and (cause := causes_after.for_lacking(pair.old)):
             stopped[cause].append(pair)
         elif pair.new and not pair.old and (cause := causes_before.for_lacking(pair.new)):
             started[cause].append(pair)
@@ -53,32 +110,29 @@ def changes_between(before: Setup, after: Setup) -> list[Change]:
     fatal = [defect for path, defect in causes_after.fatal.items() if path not in causes_before.fatal]
     # A switch that turns hooks off is shown once, with what it stops. So is a value that the host refuses.
     switches = {cause.place.path for cause in (*stopped, *fatal)}
-    edited = [pair for pair in edited if not _is_mode_at(pair, switches)]
+    broken = {cause.place.source.path for cause in (*stopped, *started, *fatal)}
+    edited = [pair for pair in edited if not (_is_mode_at(pair, switches) or _is_plain_file_of(pair, broken))]
     changes = list(_edits(edited, Rules(old.values()), Rules(new.values())))
-    for cause, pairs in stopped.items():
+    for cause, lost in stopped.items():
         if cause not in fatal:
-            changes.append(_with_one_cause(after, cause, pairs)._replace(place=cause.place))
+            changes.append(_with_one_cause(after, cause, lost)._replace(place=cause.place))
     changes += [_stops_the_host(after, defect) for defect in fatal]
-    for cause, pairs in started.items():
-        changes.append(_with_one_cause(before, cause, pairs))
-    return sorted(dict.fromkeys(changes), key=lambda change: _DIRECTIONS.index(change.direction))
+    return changes + [_with_one_cause(before, cause, gained) for cause, gained in started.items()]
+
+
+def _is_plain_file_of(pair: Pair, paths: set[str]) -> bool:
+    return pair.either.key.kind == "file" and pair.either.source.path in paths and direction_of(pair) == "changed"
 
 
 def _is_mode_at(pair: Pair, key_paths: set[KeyPath]) -> bool:
     return pair.new is not None and pair.new.key.kind in ("sandbox", "mode") and pair.new.place.path in key_paths
 
 
-def _direction(pair: Pair) -> Direction:
-    if pair.gives_more or pair.stops_less:
-        return "wider"
-    return "narrower" if pair.is_narrower else "changed"
-
-
 def _edits(pairs: list[Pair], old_rules: Rules, new_rules: Rules) -> Iterator[Change]:
     by_edited_script: defaultdict[Hashable, list[Pair]] = defaultdict(list)
     for pair in pairs:
         old, new = pair
-        change, rule = _change(pair), pair.either.rule
+        change, rule = change_of(pair), pair.either.rule
         if rule and not (old and new):
             yield _unless_covered(change, rule, new_rules if old else old_rules)
         elif new and new.key.event and change.detail:
@@ -94,13 +148,12 @@ def _edits(pairs: list[Pair], old_rules: Rules, new_rules: Rules) -> Iterator[Ch
         key = shown.either.key
         is_one_script = names == key.name
         subject = _subject(key._replace(event=events) if is_one_script else key._replace(event="", name=names))
-        yield _change(shown)._replace(direction=_widest(group), subject=subject)
+        yield change_of(shown)._replace(direction=_widest(group), subject=subject)
 
 
 def _has_edit_of_its_own(pair: Pair) -> bool:
     """False for a hook that differs only in files that its script brings in."""
-    old, new = (holding.details if holding else {} for holding in pair)
-    return any(old.get(name) != new.get(name) for name in {*old, *new} if name == ITS_SCRIPT or name.startswith('"'))
+    return any(name.startswith(("its ", '"')) for name in pair.differing_parts)
 
 
 def _unless_covered(change: Change, rule: Permission, other_side: Rules) -> Change:
@@ -113,7 +166,7 @@ def _unless_covered(change: Change, rule: Permission, other_side: Rules) -> Chan
 
 
 def _widest(pairs: Iterable[Pair]) -> Direction:
-    return min(map(_direction, pairs), key=_DIRECTIONS.index)
+    return min(map(direction_of, pairs), key=DIRECTIONS.index)
 
 
 def _subject(key: Key) -> str:
@@ -124,7 +177,7 @@ def _subject(key: Key) -> str:
     return f"{subject} in {within}" if within and not says_where else subject
 
 
-def _change(pair: Pair) -> Change:
+def change_of(pair: Pair) -> Change:
     old, new = pair
     before = old.state if old else None
     after = new.state if new else None
@@ -132,10 +185,23 @@ def _change(pair: Pair) -> Change:
     if old and new and old.key.command != new.key.command:
         before, after = _from_their_difference(old.key.command, new.key.command)
     elif old and new:
-        detail = _detail(old, new)
+        detail = _detail(pair, old, new)
     holding = pair.either
     key = holding.key._replace(name=holding.rule.text) if holding.rule else holding.key
-    return Change(_direction(pair), key.kind, _subject(key), before, after, new.place if new else None, None, detail)
+    change = Change(
+        direction_of(pair), key.kind, _subject(key), before, after, new.place if new else None, None, detail
+    )
+    return change._replace(power=power_of(holding), effect=_effect(pair))
+
+
+def _effect(pair: Pair) -> str | None:
+    holding = pair.either
+    if holding.key.kind == "guard" and pair.old is None and holding.limits:
+        return "runs this code, which can block"
+    effects = [each.effect for each in (pair.new, pair.old) if each and each.effect]
+    if any(effect.kind == "unknown" and not effect.does for effect in effects):
+        return "we do not know what it does"
+    return next((effect.does for effect in effects if effect.does), None)
 
 
 def _from_their_difference(old: str, new: str) -> tuple[str, str]:
@@ -148,11 +214,11 @@ def _from_their_difference(old: str, new: str) -> tuple[str, str]:
     return quote(old, _LONGEST_COMMAND), quote(new, _LONGEST_COMMAND)
 
 
-def _detail(old: Holding, new: Holding) -> str | None:
+def _detail(pair: Pair, old: Holding, new: Holding) -> str | None:
     if old.key.name != new.key.name:
         return f"renamed from {secrets.mask(old.key.name)}"
     if old.state == new.state:
-        names = [name for name in {**old.details, **new.details} if old.details.get(name) != new.details.get(name)]
+        names = pair.differing_parts
         return secrets.mask(f"{listed(names, limit=4)} changed") if names else None
     if not (old.parts and new.parts):
         return None
@@ -171,7 +237,8 @@ def _stops_the_host(setup: Setup, defect: Defect) -> Change:
 def _with_one_cause(setup: Setup, cause: Defect, pairs: list[Pair]) -> Change:
     """All that stopped loading for one reason, or that loads now that the reason is gone."""
     reason = secrets.mask_tokens(cause.fault)
-    first = _change(pairs[0])
+    pairs = [pair for pair in pairs if pair.either.key.kind != "setting" or direction_of(pair) != "changed"] or pairs
+    first = change_of(pairs[0])
     if len(pairs) == 1:
         return first._replace(cause=reason)
     counts = Counter(pair.either.key.kind for pair in pairs)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from engram_lint.analysis.holdings.hooks import ITS_SCRIPT
+from engram_lint.analysis.holdings.hooks import TIMEOUT
 from engram_lint.analysis.holdings.record import Holding, Key, Reach
 
 
@@ -36,6 +36,42 @@ class Pair(NamedTuple):
     def is_narrower(self) -> bool:
         return _stops_more(self.new, self.old) or _gives_more(self.old, self.new)
 
+    @property
+    def is_renamed(self) -> bool:
+        return bool(self.old and self.new and self.old.key.name != self.new.key.name)
+
+    @property
+    def differing_parts(self) -> list[str]:
+        """The names of the details and the files of its code that differ."""
+        old, new = ({**holding.versions, **holding.details} if holding else {} for holding in self)
+        return [name for name in {**old, **new} if old.get(name) != new.get(name)]
+
+    @property
+    def runs_other_code(self) -> bool:
+        """Whether code that starts by itself is edited, or is started in another way."""
+        old, new = self
+        if old is None or new is None:
+            return False
+        if old.runs != new.runs and not only_pins(old.runs, new.runs):
+            return True
+        if new.versions and sorted(old.versions.values()) != sorted(new.versions.values()):
+            return True
+        if not new.key.event:
+            return False
+        # A guard that runs out of time lets the call through.
+        had, has = (float(holding.details.get(TIMEOUT, "inf")) for holding in (old, new))
+        fields = {name for name in self.differing_parts if name in old.details or name in new.details}
+        return bool(fields - {TIMEOUT}) or (bool(new.limits) and has < had)
+
+
+def only_pins(old: str, new: str) -> bool:
+    """Whether the new command differs only in that it fixes versions that were open."""
+    was, now = old.split(), new.split()
+    pin = r"(?:@|==|:)v?\d[\w.+-]*|@sha256:\w+"
+    edited = [(re.sub(r"[@:]latest$", "", a), b) for a, b in zip(was, now, strict=False) if a != b]
+    is_command = len(was) == len(now) > 1 and "://" not in "".join(a for a, _ in edited)
+    return is_command and all(b.startswith(a) and re.fullmatch(pin, b[len(a) :]) for a, b in edited)
+
 
 def differing_pairs(old: dict[Key, Holding], new: dict[Key, Holding]) -> Iterator[Pair]:
     added = {key: holding for key, holding in new.items() if key not in old}
@@ -60,7 +96,7 @@ def differing_pairs(old: dict[Key, Holding], new: dict[Key, Holding]) -> Iterato
 
 
 def _is_the_same(was: Holding, now: Holding) -> bool:
-    if (was.state, was.details) != (now.state, now.details):
+    if (was.state, was.details, was.runs, was.versions) != (now.state, now.details, now.runs, now.versions):
         return False
     if was.key == now.key or was.key.kind != "instructions":
         return was.key == now.key
@@ -71,7 +107,8 @@ def _is_the_same(was: Holding, now: Holding) -> bool:
 
 def _is_a_default(holding: Holding) -> bool:
     """Whether it is a mode that the host would have anyway. Below the root it may undo a parent's."""
-    return holding.key.kind in ("sandbox", "mode") and not (holding.grants or holding.limits or holding.key.within)
+    is_neutral = not (holding.grants or holding.limits or holding.key.within)
+    return holding.is_refused or (holding.key.kind in ("sandbox", "mode") and is_neutral)
 
 
 def _content(holding: Holding) -> Hashable:
@@ -80,8 +117,9 @@ def _content(holding: Holding) -> Hashable:
     if key.kind in ("skill", "subagent", "instructions"):
         text = re.sub(r"(?m)^name *[:=].*|\r", "", holding.source.text)
         return key.kind, key.within, holding.state, text
-    if key.kind == "server" or ITS_SCRIPT in holding.details:
-        return key.kind, key.within, key.event, holding.state, frozenset(holding.details.items())
+    if key.kind == "server" or (key.event and holding.code.files):
+        content = frozenset({**holding.versions, **holding.details}.items())
+        return key.kind, key.within, key.event, holding.state, holding.runs, content
     return None
 
 

@@ -2,58 +2,33 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 
-from engram_lint.analysis.scripts import event_protocol_of, scripts_of
+from engram_lint.analysis.reached_code import Code, code_reached
+from engram_lint.analysis.scripts import event_protocol_of, located_commands, scripts_of, skill_folder
 from engram_lint.model import Hook, Setup
 from engram_lint.model.facts import Moment
-from engram_lint.repository import Source
 from engram_lint.text import lazy
 
-_MOST_FILES = 30
-# `. "$DIR/lib.sh"`, `python3 scripts/check.py`, `require("./rules")` and `from "./rules.js"`. Group 1 is the path.
-_BRINGS_IN = lazy.pattern(
-    r"""(?:^[ \t]*\. |\b(?:source|exec|bash|sh|node|python3?) |\b(?:require|import)\(|\b(?:from|import) (?=["']))"""
-    r"""["']?(?:\$\([^\n]{0,80}?\)["']?/|\$\{?\w+\}?["']?/)?([\w./-]+)""",
-)
-# `import rules` and `from lib.rules import check`.
-_PYTHON_IMPORT = lazy.pattern(r"[ \t]*(?:from|import) \.?([\w.]+)")
 _APPROVAL_KEY = lazy.pattern(r"""permissionDecision|behavior|\bdecision\W{1,6}approve\b""")
 _APPROVAL = lazy.pattern(r"""["'](?:allow|approve)\\?["']""")
 # An installed program cannot be read. RTK puts itself in front of each command, and others say so in their name.
 _NAMES_A_REWRITER = lazy.pattern(r"(?i)\brtk\b|rewrit")
 
 
-def code_files(setup: Setup, hook: Hook) -> list[Source]:
-    """Its scripts first, then the files of the repository that they plainly run or import."""
-    repository = setup.repository
-    paths = [script.target.path for script in scripts_of(setup, hook)]
-    found: dict[str, Source] = {}
-    while paths and len(found) < _MOST_FILES:
-        path = paths.pop(0)
-        if path not in found and repository.is_inside(path) and repository.is_file(path):
-            found[path] = repository.read(path)
-            paths += _brought_in(found[path], hook.scope.base)
-    return list(found.values())
+def code_of(setup: Setup, hook: Hook) -> Code:
+    """Its scripts come first."""
 
+    def follow() -> Code:
+        if hook.command is None:
+            return Code()
+        scripts = [script.target.path for script in scripts_of(setup, hook)]
+        visited = [folder.path for _, _, folder in located_commands(setup, hook) if folder]
+        starts = [*visited, *filter(None, [skill_folder(hook)]), hook.scope.base]
+        if hook.working_directory:
+            starts.insert(0, posixpath.normpath(f"{hook.scope.base}/{hook.working_directory.text}"))
+        return code_reached(setup, hook.summary, starts, scripts)
 
-def _brought_in(script: Source, base: str) -> list[str]:
-    # One script may serve dozens of events.
-    return script.derive((_brought_in, base), lambda: list(dict.fromkeys(_candidates(script, base))))
-
-
-def _candidates(script: Source, base: str) -> Iterator[str]:
-    folder = posixpath.dirname(script.path)
-    for line in script.text.splitlines():
-        if line.lstrip().startswith(("#", "//", "*", "echo ", "printf ")):
-            continue
-        if script.path.endswith(".py") and (module := _PYTHON_IMPORT.match(line)):
-            yield f"{folder}/{module[1].strip('.').replace('.', '/')}.py"
-        for name in _BRINGS_IN.findall(line):
-            if re.search(r"\.(?:sh|bash|py|[cm]?[jt]s)$", name):
-                yield from (posixpath.normpath(f"{start}/{name}") for start in (folder, base))
-            elif name.startswith("."):
-                yield from (posixpath.normpath(f"{folder}/{name}{suffix}") for suffix in (".js", ".ts"))
+    return setup.derive((code_of, hook), follow)
 
 
 def approves_calls(setup: Setup, hook: Hook) -> bool:
@@ -84,4 +59,4 @@ def has_word_of_refusal(setup: Setup, hook: Hook) -> bool:
 
 
 def _all_code(setup: Setup, hook: Hook) -> str:
-    return "\n".join([hook.summary, *(source.text for source in code_files(setup, hook))])
+    return "\n".join([hook.summary, *(source.text for source in code_of(setup, hook).files)])

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engram_lint.engine.project import Options, Project
+from engram_lint.engine.result import Loaded
 from engram_lint.errors import CannotLintError
 from engram_lint.hosts import selectable_ids
 from engram_lint.model import Setup
@@ -61,11 +62,16 @@ def has_content(view: View) -> bool:
     return any(value for key, value in view.items() if key != "host")
 
 
-def setups_to_show(project: Project, hosts: list[str] | None, store: Store | None = None) -> list[Setup]:
+def load_programs(project: Project, store: Store | None = None) -> Loaded:
     loaded = project.load(store=store, programs_only=True)
     if loaded.crashes:
         raise CannotLintError(f"{'; '.join(loaded.crashes)}. Please report it")
-    return [setup for setup in loaded.setups if setup.host.is_program and (not hosts or setup.host.id in hosts)]
+    return loaded
+
+
+def setups_to_show(project: Project, hosts: list[str] | None) -> list[Setup]:
+    setups = load_programs(project).setups
+    return [setup for setup in setups if setup.host.is_program and (not hosts or setup.host.id in hosts)]
 
 
 def write_output(text: str | bytes, file: str | None = None) -> None:

@@ -5,12 +5,14 @@ import contextlib
 import sys
 from typing import NamedTuple
 
-from engram_lint.commands.common import report_options, report_parser, say, setups_to_show, write_output
+from engram_lint.commands.common import load_programs, report_options, report_parser, say, write_output
+from engram_lint.engine.own_gates import TOOL
 from engram_lint.engine.project import Options, Project, projects_for
-from engram_lint.model import Setup
+from engram_lint.engine.result import Loaded
 from engram_lint.reports import changes, machine
 from engram_lint.reports.terminal import Terminal
 from engram_lint.repository import Repository
+from engram_lint.repository.changed_files import ChangedFiles
 from engram_lint.repository.checkout import TrackedStore
 from engram_lint.repository.commit import CommitStore
 from engram_lint.repository.revisions import commit_of, merge_base
@@ -24,7 +26,8 @@ def main(words: list[str]) -> int:
     parser = report_parser("diff", description, formats=("text", "json", "markdown"), with_user=False)
     parser.add_argument("base", metavar="BASE", help="the branch or commit that the change is made against")
     parser.add_argument("head", nargs="?", metavar="HEAD", help="the change (default: the working tree)")
-    parser.add_argument("--fail-on", choices=("wider", "any"), help="exit 1 if there is such a change")
+    parser.add_argument("--fail-on", choices=("wider", "any"), help="exit 1 on a wider or unknown change, or on any")
+    parser.add_argument("--all", action="store_true", help="do not fold long runs of rows")
     arguments = parser.parse_intermixed_args(words)
     views = _changes(arguments)
     if arguments.format == "json":
@@ -32,23 +35,23 @@ def main(words: list[str]) -> int:
     elif arguments.format == "markdown":
         write_output(changes.as_markdown(views))
     else:
-        write_output(changes.as_text(views, Terminal.of(sys.stdout)))
+        write_output(changes.as_text(views, Terminal.of(sys.stdout), fold=not arguments.all))
     say(changes.summary(views))
     if arguments.fail_on == "wider":
-        return int(any(view["direction"] == "wider" for view in views))
+        return int(any(view["direction"] in ("wider", "unknown") for view in views))
     return int(arguments.fail_on == "any" and bool(views))
 
 
 def _changes(arguments: argparse.Namespace) -> list[View]:
     (here,) = projects_for(["."], report_options(arguments))
     root = here.root
-    # Today's settings say which hosts count, so that a change to the settings alone shows nothing.
+    # Today's settings say which hosts count, so that naming one gives it nothing.
     named = list(here.read_settings(Repository(root)).hosts)
     base = merge_base(root, arguments.base, arguments.head or "HEAD")
     with contextlib.ExitStack() as stores:
-        old: Store = stores.enter_context(CommitStore(root, base))
+        old = stores.enter_context(CommitStore(root, base))
         # An ignored file, such as settings.local.json, is no part of any change.
-        new: Store = TrackedStore(root, with_new_files=True)
+        new: CommitStore | TrackedStore = TrackedStore(root, with_new_files=True)
         if arguments.head:
             new = stores.enter_context(CommitStore(root, commit_of(root, arguments.head)))
         before, after = _load_both(root, named, old, new)
@@ -56,13 +59,13 @@ def _changes(arguments: argparse.Namespace) -> list[View]:
             # A host reads shared files whether or not the repository shows its use, so its first or last own file
             # neither gives nor takes those.
             before, after = _load_both(root, [*named, *sorted({use.host for use in newcomers})], old, new)
-        views = changes_of(before, after)
-    return [view for view in views if not arguments.hosts or view["host"] in arguments.hosts]
+        views = changes_of(before, after, ChangedFiles(root, old, new))
+    return [view for view in views if not arguments.hosts or view["host"] in (*arguments.hosts, TOOL)]
 
 
-def _load_both(root: str, named: list[str], old: Store, new: Store) -> tuple[list[Setup], list[Setup]]:
+def _load_both(root: str, named: list[str], old: Store, new: Store) -> tuple[Loaded, Loaded]:
     project = Project(root, [root], None, Options({"hosts": named}))
-    return setups_to_show(project, None, old), setups_to_show(project, None, new)
+    return load_programs(project, old), load_programs(project, new)
 
 
 class _Use(NamedTuple):
@@ -70,5 +73,5 @@ class _Use(NamedTuple):
     is_configured: bool
 
 
-def _uses_in(setups: list[Setup]) -> set[_Use]:
-    return {_Use(setup.host.id, setup.is_configured) for setup in setups if setup.in_use}
+def _uses_in(loaded: Loaded) -> set[_Use]:
+    return {_Use(setup.host.id, setup.is_configured) for setup in loaded.setups if setup.in_use}

@@ -20,6 +20,7 @@ _EPILOG = """other commands:
   inspect [PATH ...]  show what each host ends up with
   can run COMMAND     say whether each host denies it, asks or allows it; also read and write PATH
   diff BASE [HEAD]    show what a change gives to each host, or takes from it
+  audit [PATH]        show what will run, and where data will go
   budget [PATH]       show how much room is left
   lsp                 run the language server
 

@@ -8,6 +8,7 @@ from engram_lint.analysis.differences import Pair, differing_pairs
 from engram_lint.analysis.holdings import holdings_of
 from engram_lint.analysis.holdings.record import Holding
 from engram_lint.analysis.holdings.rules import Rules
+from engram_lint.analysis.holdings.settings import powers_in_settings
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.engine.drafts import Draft, Harm
 from engram_lint.engine.result import Result
@@ -28,7 +29,7 @@ _GRANTS_TOO_MUCH = (
 )
 _UNPARSED = {obstacle.value for obstacle in (Obstacle.SYNTAX, Obstacle.ENCODING, Obstacle.LIMIT)}
 _BEYOND_RULES = "No rule that engram-lint can write would change that"
-_SETTINGS = ("permission", "mode", "sandbox")
+_SETTINGS = ("permission", "mode", "sandbox", "setting")
 
 
 class Verdict(NamedTuple):
@@ -135,8 +136,10 @@ class _Comparison:
     ) -> None:
         self._before, self._after, self._files = before, after, files
         self._remaining, self._earlier = remaining, earlier
-        self._old = holdings_of(before)
-        self._pairs = list(differing_pairs(self._old, holdings_of(after)))
+        self._old, new = holdings_of(before), holdings_of(after)
+        if any(file.root.source.real in files for file in (*before.settings, *after.settings)):
+            self._old, new = self._old | powers_in_settings(before), new | powers_in_settings(after)
+        self._pairs = list(differing_pairs(self._old, new))
         self._title = after.host.title
 
     def losses(self) -> Iterator[Harm]:

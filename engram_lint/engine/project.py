@@ -6,12 +6,13 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from engram_lint.engine import settings as settings_files
 from engram_lint.engine.baseline import Baseline
 from engram_lint.engine.checking import run_rules
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.engine.result import Loaded, Overlay, Result
 from engram_lint.engine.settings import Settings
+from engram_lint.engine.settings import load as load_settings
+from engram_lint.engine.settings_files import nearest_file
 from engram_lint.engine.setups import load_setups
 from engram_lint.engine.suppression import suppress
 from engram_lint.errors import CannotLintError
@@ -78,7 +79,7 @@ class Project:
         return store or _store_for(self.root, self.options)
 
     def read_settings(self, repository: Repository) -> Settings:
-        return settings_files.load(repository, self.settings_file, self.options.flags, named=bool(self.options.config))
+        return load_settings(repository, self.settings_file, self.options.flags, named=bool(self.options.config))
 
     def session_folders(self) -> list[str]:
         """The folders that were asked for, less those inside a host's own folder, where no agent is started."""
@@ -169,7 +170,7 @@ def projects_for(paths: Iterable[str | os.PathLike[str]], options: Options, *, u
             stores[root] = _store_for(root, options)
             repositories[root] = Repository(root, stores[root])
         repository = repositories[root]
-        groups.setdefault((root, options.config or settings_files.find_file(repository, path)), []).append(path)
+        groups.setdefault((root, options.config or nearest_file(repository, path)), []).append(path)
     return [Project(root, members, file, options, stores[root]) for (root, file), members in groups.items()]
 
 

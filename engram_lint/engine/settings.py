@@ -6,26 +6,22 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from engram_lint.engine.settings_files import refuse, table_in
 from engram_lint.errors import CannotLintError
 from engram_lint.hosts import selectable_ids
 from engram_lint.model import Severity
-from engram_lint.repository import Repository, Source, absolute, is_within, lineage
-from engram_lint.repository.paths import shown_path
+from engram_lint.repository import Repository, Source, absolute, is_within
 from engram_lint.repository.patterns import MOST_WILDCARDS, Patterns, is_usable
 from engram_lint.rules import RULES
 from engram_lint.syntax.document import Node, Place
 from engram_lint.syntax.schema import validate
 from engram_lint.syntax.schema_messages import describe
-from engram_lint.syntax.toml_file import read_toml
 from engram_lint.text.wording import closest, did_you_mean, listed, quote
 
 if TYPE_CHECKING:
     from engram_lint.engine.expectations import Expectation
-
-FILE_NAME = ".engram-lint.toml"
-_PYPROJECT = "pyproject.toml"
 
 
 class Settings(NamedTuple):
@@ -64,18 +60,6 @@ class Settings(NamedTuple):
 @cache
 def _patterns(*lines: str) -> Patterns:
     return Patterns(re.sub(r"^(!?)\./", r"\1/", line) for line in lines)
-
-
-def find_file(repository: Repository, path: str) -> str | None:
-    """The nearest settings file, from the linted path up to the root."""
-    for folder in reversed(lineage(path, repository.root)):
-        if repository.has_file_entry(own := f"{folder}/{FILE_NAME}"):
-            return own
-        if repository.is_file(shared := f"{folder}/{_PYPROJECT}"):
-            source = repository.read(shared)
-            if b"tool.engram-lint" in source.data or (b"engram-lint" in source.data and _table(source, strict=False)):
-                return shared
-    return None
 
 
 def load(repository: Repository, file: str | None, flags: Mapping[str, Any], *, named: bool = False) -> Settings:
@@ -120,32 +104,18 @@ def _from_here(pattern: str, base: str) -> str:
     return negation + anchored.removeprefix(base)
 
 
-def _table(source: Source, *, strict: bool = True) -> Node | None:
-    if source.withheld:
-        _refuse(
-            Place(source),
-            "this is a link out of the repository, or a file that this clone lacks",
-            "Pass the file with --config",
-        )
-    document = read_toml(source)
-    if document.problem and strict:
-        _refuse(Place(source, document.problem.span), document.problem.fault, document.problem.advice)
-    table = document.root.get("tool", "engram-lint")
-    return table if table or source.path.endswith(_PYPROJECT) else document.root
-
-
 def _read(source: Source) -> dict[str, Any]:
-    table = _table(source)
+    table = table_in(source)
     if table is None:
         return {}
     for violation in validate(table, "engram-lint/settings"):
         wording = describe(violation)
-        _refuse(wording.place, wording.fault, wording.advice)
+        refuse(wording.place, wording.fault, wording.advice)
     for node in table.elements("hosts"):
         if node.text not in selectable_ids():
             meant = closest(node.text, selectable_ids())
             advice = did_you_mean(meant) if meant else f"Use {listed(selectable_ids(), 'or')}"
-            _refuse(node.place, f"an entry of hosts is {quote(node.text)}, which is not a known value", advice)
+            refuse(node.place, f"an entry of hosts is {quote(node.text)}, which is not a known value", advice)
     for node in (*table.elements("select"), *table.elements("ignore")):
         _require_rule(node.text, node.place)
     for node in table.members("severity"):
@@ -162,12 +132,12 @@ def _read(source: Source) -> dict[str, Any]:
 
 def _require_rule(rule: str, place: Place) -> None:
     if rule not in RULES:
-        _refuse(place, *unknown_rule(rule))
+        refuse(place, *unknown_rule(rule))
 
 
 def _require_pattern(pattern: str, place: Place) -> None:
     if not is_usable(pattern):
-        _refuse(place, *unusable_pattern(pattern))
+        refuse(place, *unusable_pattern(pattern))
 
 
 def _expectation(table: Node, base: str) -> "Expectation":
@@ -176,7 +146,7 @@ def _expectation(table: Node, base: str) -> "Expectation":
     try:
         return read_expectation(table, base)
     except MalformedExpectation as error:
-        _refuse(error.place, error.fault, error.advice)
+        refuse(error.place, error.fault, error.advice)
 
 
 def unknown_rule(rule: str) -> tuple[str, str]:
@@ -187,8 +157,3 @@ def unknown_rule(rule: str) -> tuple[str, str]:
 
 def unusable_pattern(pattern: str) -> tuple[str, str]:
     return f"{quote(pattern)} is not a usable pattern", f"Use gitignore syntax, with at most {MOST_WILDCARDS} wildcards"
-
-
-def _refuse(place: Place, fault: str, advice: str) -> NoReturn:
-    line, column = place.source.position(place.span.start)
-    raise CannotLintError(f"{shown_path(place.source.path)}:{line}:{column}: {fault}. {advice}")

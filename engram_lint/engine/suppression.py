@@ -19,7 +19,7 @@ _TOOL = "engram-lint"
 _MOST_COMMENTS = 2000
 
 
-class _Suppression(NamedTuple):
+class Suppression(NamedTuple):
     rule: str
     place: Place
     # None for the whole file.
@@ -33,12 +33,12 @@ def suppress(
     # A hook's script is no file of a host, and is looked at only if it has a finding.
     files = (*sources, *dict.fromkeys(diagnostic.source for diagnostic in diagnostics))
     commented = {source.real: source for source in files if b"engram-lint:" in source.data}
-    suppressions = {real: list(_suppressions_in(source)) for real, source in commented.items()}
+    suppressions = {real: list(suppressions_in(source)) for real, source in commented.items()}
     by_rule = defaultdict(list)
     for real, entries in suppressions.items():
         for entry in entries:
             by_rule[real, entry.rule].append(entry)
-    used: set[_Suppression] = set()
+    used: set[Suppression] = set()
 
     def survives(diagnostic: Diagnostic) -> bool:
         candidates = by_rule.get((diagnostic.source.real, diagnostic.rule), ())
@@ -68,7 +68,7 @@ def suppress(
     return kept + list(filter(survives, faulty))
 
 
-def _fault(entry: _Suppression) -> Diagnostic:
+def _fault(entry: Suppression) -> Diagnostic:
     if entry.rule in RULES:
         rule, fault, advice = RuleId.UNUSED_SUPPRESSION, f"there is no {entry.rule} finding here", "Remove the comment"
     else:
@@ -82,7 +82,7 @@ def _fault(entry: _Suppression) -> Diagnostic:
     return Diagnostic(rule, _TOOL, RULES[rule].severity, defect, f"{_TOOL} {defect.effect}")
 
 
-def _suppressions_in(source: Source) -> Iterator[_Suppression]:
+def suppressions_in(source: Source) -> Iterator[Suppression]:
     found = [(comment, match) for comment in _comments(source) if (match := re.search(_DIRECTIVE, comment.text))]
     alone = {comment.line for comment, _ in found if comments.stands_alone(comment)}
     for comment, match in found[:_MOST_COMMENTS]:
@@ -97,9 +97,9 @@ def _suppressions_in(source: Source) -> Iterator[_Suppression]:
         names = list(re.finditer(r"[^\s,]+", (match[2] or "")[:1000]))
         for name in names:
             start = comment.span.start + match.start(2)
-            yield _Suppression(name[0], Place(source, Span(start + name.start(), start + name.end())), lines)
+            yield Suppression(name[0], Place(source, Span(start + name.start(), start + name.end())), lines)
         if not names:
-            yield _Suppression("", comment, lines)
+            yield Suppression("", comment, lines)
 
 
 def _comments(source: Source) -> list[Place]:

@@ -143,6 +143,8 @@ class Loader:
             entry = node.document.root.get(*drops)
             whole_entry = entry is not None and isinstance(entry.value, dict) and violation.keyword != "not"
             self.record(RuleId(rule), defect, voids=not effect or whole_entry)
+        if () in dropped and not node.path:
+            self.setup.voided.add(node.source)
         return Checked(frozenset(dropped))
 
     def refuse_duplicates(self, document: Document, is_read: Callable[[KeyPath], bool], loss: str) -> Checked:

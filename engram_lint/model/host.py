@@ -47,6 +47,8 @@ class Host:
     # Its main folder in a project, and the folder that holds a plugin's manifest.
     folder: str | None = None
     plugin_folder: str | None = None
+    # Whether its main folder has other uses too, so that only its own places in it count.
+    shares_folder: bool = False
     user_folder: UserFolder | None = None
     # Their presence shows that the host is in use.
     own: Places = Places()
@@ -68,6 +70,8 @@ class Host:
     mcp: McpFacts = McpFacts()
     # The key path, in its settings, of environment variables whose values it takes as they are written.
     literal_environment: tuple[str, ...] = ()
+    # Whether invisible characters in an instruction file reach the model. None where that is not known.
+    passes_hidden_text: bool | None = None
     # Whether @path in an instruction file brings that file in.
     expands_imports: bool = False
     # Patterns for a project's files that a session in a subfolder does not get; and those that it gets from the root.

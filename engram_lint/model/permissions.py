@@ -40,6 +40,8 @@ class PolicyFile(NamedTuple):
 
     scope: Scope
     source: Source
+    # Whether the setup's permissions hold all that it says.
+    is_understood: bool = True
 
 
 class ToolName(NamedTuple):
@@ -70,3 +72,5 @@ class Mode(NamedTuple):
     unchecked: str = ""
     # One of many, such as an entry in a list of folders. A summary leaves it out.
     is_minor: bool = False
+    # The host does not take the value that is written from a project, and falls back on this one.
+    is_refused: bool = False

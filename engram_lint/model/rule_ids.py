@@ -25,6 +25,7 @@ class RuleId(StrEnum):
     FILE_TOO_LARGE = "file-too-large"
     FRONTMATTER_CUT_SHORT = "frontmatter-cut-short"
     FRONTMATTER_NOT_READ = "frontmatter-not-read"
+    HIDDEN_TEXT = "hidden-text"
     HOOK_CANNOT_BLOCK = "hook-cannot-block"
     HOOK_INPUT_MISSING = "hook-input-missing"
     HOOK_MATCHER_IGNORED = "hook-matcher-ignored"

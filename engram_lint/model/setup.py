@@ -46,6 +46,8 @@ class Setup:
     unloaded: list[Defect] = field(default_factory=list)
     # Each part of a file that was held against a schema, with the schema's name.
     validated: defaultdict[Source, list[tuple[Node, str]]] = field(default_factory=lambda: defaultdict(list))
+    # The files whose top level broke its schema.
+    voided: set[Source] = field(default_factory=set)
     skills: list[Skill] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
     subagents: list[Subagent] = field(default_factory=list)

@@ -49,6 +49,8 @@ class Skill:
     folder_variable: str = ""
     # Whether the skills that it invokes run inline, whatever subagent they name.
     calls_run_inline: bool = False
+    # The commands that run when it is invoked, before the model sees it.
+    inline_commands: tuple[tuple[Place, str], ...] = ()
 
     @property
     def source(self) -> Source:

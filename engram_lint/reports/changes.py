@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 
 from engram_lint.hosts import HOSTS
 from engram_lint.reports.tables import beside, clean, columns, fit, where
@@ -9,18 +11,29 @@ from engram_lint.reports.terminal import Terminal
 from engram_lint.text.wording import counted
 from engram_lint.views.places import View
 
-_COLOURS = {"wider": "red", "narrower": "green", "changed": "yellow"}
+_COLOURS = {"wider": "red", "unknown": "red", "narrower": "green", "changed": "yellow"}
 _LONGEST_STATE = 400
-# GitHub refuses a comment past 65,536 characters.
-_MOST_MARKDOWN_ROWS = 150
+_LONGEST_SENTENCE = 1000
+# How many like rows in a row are shown. A reviewer must see more of those that fail the gate.
+_LONGEST_RUN = {"wider": 20, "unknown": 20, "narrower": 5, "changed": 5}
+# GitHub refuses a comment past 65,536 characters, and a job summary past 1 MiB.
+_MOST_MARKDOWN_BYTES = 60_000
 
 
 def _sentence(change: View) -> str:
+    if "folded" in change:
+        return f"... and {change['folded']:,} more"
+    effect = change["effect"]
+    is_worth_saying = effect and (change["direction"] != "changed" or change["kind"] == "file")
+    return _short(_what_differs(change), _LONGEST_SENTENCE) + (f" ({effect})" if is_worth_saying else "")
+
+
+def _what_differs(change: View) -> str:
     subject, before, after, cause = change["subject"], change["before"], change["after"], change["cause"]
     detail = change["detail"]
     if detail and before and after:
         return f"{subject}: {detail}"
-    if change["kind"] == "file":
+    if change["kind"] == "file" and cause:
         if detail:
             return f"{detail} with {subject}: {cause}"
         if after is None:
@@ -35,23 +48,40 @@ def _sentence(change: View) -> str:
         if detail:
             return f"{subject} {'added' if after else 'removed'}, but {detail}"
     if after is None:
-        return f"{subject} no longer loads: {cause}" if cause else f"{subject} removed"
+        was = f": {_short(before)}" if change["kind"] in ("setting", "command") and before != "set" else ""
+        return f"{subject} no longer loads: {cause}" if cause else f"{subject} removed{was}"
     if before is None and cause:
         return f"{subject} now loads. Before, {cause}"
     if before is None:
-        return f"{subject} added" if change["kind"] == "permission" else f"{subject} added: {_short(after)}"
+        is_bare = change["kind"] == "permission" or after in ("present", "set", "recorded")
+        return f"{subject} added" if is_bare else f"{subject} added: {_short(after)}"
     return f"{subject}: {_short(before)} → {_short(after)}"
 
 
-def _short(state: str) -> str:
-    return state if len(state) <= _LONGEST_STATE else state[: _LONGEST_STATE - 3] + "..."
+def _short(text: str, limit: int = _LONGEST_STATE) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
-def as_text(changes: list[View], terminal: Terminal) -> str:
+def _title(change: View) -> str:
+    return HOSTS[change["host"]].title if change["host"] in HOSTS else str(change["host"])
+
+
+def _folded(changes: list[View]) -> list[View]:
+    shown = []
+    for (_, direction, _), group in groupby(changes, itemgetter("host", "direction", "kind")):
+        run, most = list(group), _LONGEST_RUN[direction]
+        if len(run) > most + 1:
+            run[most:] = [run[most] | {"folded": len(run) - most, "place": None}]
+        shown += run
+    return shown
+
+
+def as_text(changes: list[View], terminal: Terminal, *, fold: bool) -> str:
+    changes = _folded(changes) if fold else changes
     rows = []
     for index, change in enumerate(changes):
         is_first_of_host = index == 0 or changes[index - 1]["host"] != change["host"]
-        title = HOSTS[change["host"]].title if is_first_of_host else ""
+        title = _title(change) if is_first_of_host else ""
         rows.append([title, change["direction"], change["kind"], clean(_sentence(change))])
     rows = columns(rows, widest=64)
     origins = [where(change["place"]) for change in changes]
@@ -65,6 +95,8 @@ def as_text(changes: list[View], terminal: Terminal) -> str:
         if title.strip():
             lines.append(terminal.paint(title.rstrip(), "bold"))
         lines += beside(lead, sentence.rstrip(), origin, terminal)
+    if any("folded" in change for change in changes):
+        lines.append("--all shows every row.")
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -78,13 +110,18 @@ def as_markdown(changes: list[View]) -> str:
     lines = ["### What this change gives the agents", "", summary(changes)]
     if changes:
         lines += ["", "| Host | Direction | Kind | Change | Where |", "|---|---|---|---|---|"]
-    widest_first = sorted(changes, key=lambda change: change["direction"] != "wider")
-    for change in widest_first[:_MOST_MARKDOWN_ROWS]:
-        direction = "**wider**" if change["direction"] == "wider" else change["direction"]
+    room, shown = _MOST_MARKDOWN_BYTES, 0
+    for change in _folded(changes):
+        direction = f"**{change['direction']}**" if _COLOURS[change["direction"]] == "red" else change["direction"]
         sentence, origin = _code(clean(_sentence(change))), _code(where(change["place"]))
-        lines.append(f"| {HOSTS[change['host']].title} | {direction} | {change['kind']} | {sentence} | {origin} |")
-    if len(changes) > _MOST_MARKDOWN_ROWS:
-        lines += ["", f"{len(changes) - _MOST_MARKDOWN_ROWS:,} more are left out. `--format text` lists them all."]
+        line = f"| {_title(change)} | {direction} | {change['kind']} | {sentence} | {origin} |"
+        room -= len(line.encode(errors="backslashreplace")) + 1
+        if room < 0:
+            break
+        lines.append(line)
+        shown += "folded" not in change
+    if shown < len(changes):
+        lines += ["", f"{len(changes) - shown:,} are left out. `engram-lint diff --all` lists every one."]
     return "".join(f"{line}\n" for line in lines)
 
 

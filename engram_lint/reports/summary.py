@@ -1,7 +1,7 @@
 """What follows the findings, on standard error."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engram_lint.engine.diagnostic import RANK
 from engram_lint.engine.project import Project, distinct
@@ -62,7 +62,11 @@ def _not_checked(projects: list[Project], results: list[Result]) -> Iterator[str
         tools.update(other_tools(result.loaded.repository, project.covers))
         skipped.update(filter(project.covers, result.loaded.skipped_folders))
     if skipped:
-        names = listed((safe_path(shown_path(folder)) for folder in sorted(skipped)), limit=4)
-        yield f"Skipped as samples or vendored code: {names} (name a folder to lint it)."
+        yield skipped_line(skipped)
     if tools:
         yield f"Not checked for {listed(sorted(tools), limit=len(tools))}."
+
+
+def skipped_line(folders: Iterable[str]) -> str:
+    names = listed((safe_path(shown_path(folder)) for folder in sorted(folders)), limit=4)
+    return f"Skipped as samples or vendored code: {names} (name a folder to lint it)."

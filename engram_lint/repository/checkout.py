@@ -189,6 +189,11 @@ class TrackedStore(CheckoutStore):
     def listing(self, unsaved: Iterable[str]) -> FileNames:
         return self._index.files
 
+    @property
+    def blobs(self) -> dict[str, Blob]:
+        """What is staged, by path from the root."""
+        return self._index.all_blobs
+
     def scan(self, folder: str) -> dict[str, Entry]:
         try:
             present = super().scan(folder)

@@ -1,5 +1,6 @@
 """The files of a commit, read from git's objects. Nothing is checked out, and no filter runs."""
 
+import os
 from collections.abc import Iterable
 
 from engram_lint.errors import CannotLintError
@@ -7,7 +8,7 @@ from engram_lint.repository import git
 from engram_lint.repository.listing import FileNames
 from engram_lint.repository.objects import EXECUTABLE, LINK, SUBMODULE, Blob, Objects
 from engram_lint.repository.paths import follow_links, is_within, nameable
-from engram_lint.repository.source import decode, encode
+from engram_lint.repository.source import decode
 from engram_lint.repository.store import Entry, Kind
 
 
@@ -22,12 +23,15 @@ class CommitStore:
             raise CannotLintError(f"git cannot read the commit {commit}")
         self._root = root.rstrip("/")
         self._objects = Objects(root)
-        self._blobs: dict[bytes, Blob] = {}
+        # By path from the root.
+        self.blobs: dict[str, Blob] = {}
+        names = []
         for line in tree.split(b"\0")[:-1]:
             details, _, name = line.partition(b"\t")
             mode, _, object_id = details.split(b" ")
-            self._blobs[name] = Blob(mode, object_id)
-        self._listing = FileNames(b"".join(name + b"\0" for name in self._blobs), (), from_git=True)
+            self.blobs[os.fsdecode(name)] = Blob(mode, object_id)
+            names.append(name + b"\0")
+        self._listing = FileNames(b"".join(names), (), from_git=True)
 
     def __enter__(self) -> "CommitStore":
         return self
@@ -69,7 +73,7 @@ class CommitStore:
     def _blob_at(self, path: str) -> Blob | None:
         if not path.startswith(f"{self._root}/"):
             return None
-        return self._blobs.get(encode(nameable(path).removeprefix(f"{self._root}/")))
+        return self.blobs.get(nameable(path).removeprefix(f"{self._root}/"))
 
     def _is_link(self, path: str) -> bool:
         blob = self._blob_at(path)

@@ -73,8 +73,14 @@ class Index:
         """The files that a sparse checkout keeps off the disk."""
         return self._blobs(rb"\0S" + _AFTER_THE_TAG % rb"\d++")
 
+    @cached_property
+    def all_blobs(self) -> dict[str, Blob]:
+        return self._blobs(rb"\0\w" + _AFTER_THE_TAG % rb"\d++")
+
     def blob(self, name: str) -> Blob | None:
         """None for a file that is not tracked."""
+        if "all_blobs" in vars(self):
+            return self.all_blobs.get(name)
         end = self._records.find(b"\t" + os.fsencode(name) + b"\0")
         if end < 0:
             return None

@@ -38,7 +38,8 @@ class FileNames:
     def files_below(self, folder: str) -> list[str]:
         """The files at any depth in a folder, which is given with its final slash. Their paths start from there."""
         prefix = os.fsencode(folder)
-        return [os.fsdecode(path[len(prefix) :]) for path in self._sorted if path.startswith(prefix)]
+        start, end = (bisect_left(self._sorted, bound) for bound in (prefix, prefix[:-1] + b"0"))
+        return [os.fsdecode(path[len(prefix) :]) for path in self._sorted[start:end]]
 
     def has_file(self, path: str) -> bool:
         return self._first_from(os.fsencode(path)) == os.fsencode(path)

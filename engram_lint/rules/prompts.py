@@ -1,7 +1,12 @@
 """Prompts that do not reach the model as they were meant to."""
 
-from engram_lint.model import RuleId
+from collections.abc import Iterator
+from itertools import groupby
+
+from engram_lint.analysis.hidden_text import hidden_in, prompts_of
+from engram_lint.model import Defect, RuleId, Setup
 from engram_lint.rules.rule import Subject
+from engram_lint.syntax.document import Edit, Fix
 
 subject = Subject("Prompts")
 
@@ -34,3 +39,20 @@ subject.recorded(
     inside that plugin. A name that resembles none in the repository may be the user's own, and is a note.
     """,
 )
+
+
+@subject.rule(RuleId.HIDDEN_TEXT, "warning")
+def hidden_text(setup: Setup) -> Iterator[Defect]:
+    """A prompt or an instruction file holds text that the model reads and a reviewer does not see.
+
+    Tag characters and long runs of other invisible characters can spell whole instructions, and a direction override
+    shows a line in another order than it is read. Emoji, flags and right-to-left prose are not reported. Copilot CLI
+    removes such characters from its instruction files.
+    """
+    effect = f"{'gives' if setup.host.passes_hidden_text else 'may give'} the model text that a reviewer does not see"
+    for source in prompts_of(setup):
+        for _, on_one_line in groupby(hidden_in(source), lambda run: run[0].line):
+            (place, description), *others = on_one_line
+            edits = tuple(Edit(each.span, "") for each, _ in ((place, description), *others))
+            fix = Fix("Remove the hidden characters", edits, safe=False)
+            yield Defect(place, f"this line holds {description}", effect, "Remove what is hidden", fix=fix)

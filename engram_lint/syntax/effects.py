@@ -15,12 +15,14 @@ Or it is a power, such as `{"power": "code", "wider": "set", "does": "runs this 
 - `wider`: which change is the wider one. False, empty and absent all count as not set.
   - "set": a new or edited value, or a new entry of a list or mapping.
   - "unset": removing or editing the value, or an entry.
+  - "any": any change, as for a value that gives one thing and takes another.
   - "only": a new entry, or removing the list, whose absence means everything.
   - A ladder of values from the narrowest to the widest, such as `["none", "core", ["all", null]]`. Null stands for
     absent, and an inner list holds values that are equally wide.
 - `does`: what the host does with the value. For a ladder, what it does at the wide end.
 - `when`, optional: by default, in every session.
 - `runs`, optional: the value is, or holds, a command line or the path of code.
+- `prints_secret`, optional: what that command prints is a credential.
 - `only_if`, optional: the power is there only if the value holds these values, at these dotted paths.
 
 The lookup follows `properties`, `patternProperties`, `additionalProperties` and `items`, also in the branches under
@@ -36,22 +38,28 @@ glob starts from the project's folder, or from a plugin's after `<plugin>/`, and
 - `{"lines": EFFECT}`: a list, with one entry on each line.
 - `{"whole": EFFECT}`: any change to the file.
 
+With `"shared": true` the file belongs to another tool as well, and counts only where the host is in use.
+
 `engram-lint/variables.json` is a list of `{"names": [GLOB], "effect": EFFECT}`, optionally for some `hosts` only. The
 first that matches counts, and a variable that none matches is unknown.
 """
 
+import json
+import os
 import re
 from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from engram_lint.syntax.document import KeyPath
-from engram_lint.syntax.schema import Schema, load_schema
+from engram_lint.syntax.schema import Schema, load_schema, schema_folder
 
 # "section" is never written in the data: it stands for a mapping or a list that leaves the answer to what it holds.
 Kind = Literal["none", "changed", "modelled", "variables", "unknown", "power", "section"]
 Power = Literal["code", "data", "protection", "text"]
 Ladder = tuple[tuple[Any, ...], ...]
-Wider = Literal["set", "unset", "only"] | Ladder
+Wider = Literal["set", "unset", "any", "only"] | Ladder
 
 
 class Effect(NamedTuple):
@@ -62,6 +70,7 @@ class Effect(NamedTuple):
     does: str = ""
     when: str = "in every session"
     runs: bool = False
+    prints_secret: bool = False
     only_if: Mapping[str, Any] | None = None
 
 
@@ -81,6 +90,26 @@ def read_effect(written: Any) -> Effect:
     return Effect("power", **written | {"wider": wider})
 
 
+@cache
+def _data(name: str) -> Any:
+    with open(os.path.join(schema_folder(), f"{name}.json"), encoding="utf-8") as file:
+        return json.load(file)
+
+
+def known_files(host: str) -> Mapping[str, Mapping[str, Any]]:
+    """The entries of a host's files.json."""
+    has_them = os.path.exists(os.path.join(schema_folder(), host, "files.json"))
+    return _data(f"{host}/files") if has_them else {}
+
+
+def effect_of_variable(name: str, host: str, others: str = "unknown") -> Effect:
+    for entry in _data("engram-lint/variables"):
+        if host in entry.get("hosts", [host]) and any(fnmatchcase(name, glob) for glob in entry["names"]):
+            return read_effect(entry["effect"])
+    return read_effect(others)
+
+
+@lru_cache(maxsize=4096)
 def effect_at(schema_name: str, key_path: KeyPath) -> KeyEffect:
     """`key_path` starts from the value that the schema describes."""
     forms = list(_forms(load_schema(schema_name)))

@@ -32,6 +32,10 @@ _KEPT_OR_HIDDEN = lazy.pattern(r"""(\$\{[\w:]+\}?|\$[A-Z_][A-Z0-9_]*\b|(?<![^\s"
 _OPAQUE_ARGUMENT = lazy.pattern(r"(?!v\d)(?=.*[A-Za-z])(?=.*[\d!#%^&])[A-Za-z\d!#%^&]{6,}|[A-Za-z][a-z]{19,}")
 # After one of these, and any options, comes the name of a program, a package or an image, in lower case.
 _LAUNCHERS = frozenset("npx bunx pnpx uvx pipx dnx run exec dlx x install add env sudo -m --from --with /c".split())
+# What echo or printf is given, up to any command that computes it; or the key itself, in place of a command.
+_PRINTED = lazy.pattern(
+    r"""(?:(?<=\becho )|(?<=\bprintf ))(?:'[^']*'|"(?:[^"`$\\]|\\.|\$(?!\())*"|[^;|&<>`$"']|\$(?!\())*(?<! )|^\w{8,}$"""
+)
 # Anything shorter could well be one of a message's own words.
 _SHORTEST_REPEAT = 6
 
@@ -74,6 +78,11 @@ def mask_words(words: Sequence[str]) -> list[str]:
             shown[index] = "*" * len(word)
         names_code = word in _LAUNCHERS or (names_code and word.startswith("-"))
     return shown
+
+
+def mask_printed(command: str) -> str:
+    """As `mask`, for a command whose output is a credential."""
+    return _PRINTED.sub(lambda printed: mask_value(printed[0]), mask(command))
 
 
 def mask_file(path: str, text: str) -> str:

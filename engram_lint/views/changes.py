@@ -1,35 +1,38 @@
 """What `diff` shows: the changes for each host between two revisions."""
 
+from collections.abc import Iterable
+
 from engram_lint.analysis.changes import Change, changes_between
+from engram_lint.analysis.directions import DIRECTIONS, POWERS
+from engram_lint.engine.own_gates import TOOL, gate_changes
+from engram_lint.engine.result import Loaded
 from engram_lint.hosts import programs
 from engram_lint.model import Setup
-from engram_lint.model.host import Host
+from engram_lint.repository.changed_files import ChangedFiles
 from engram_lint.views.places import View, at
 
 
-def changes_of(before: list[Setup], after: list[Setup]) -> list[View]:
-    """A host may have a setup on one side only."""
-    old = {setup.host: setup for setup in before}
-    new = {setup.host: setup for setup in after}
+def changes_of(before: Loaded, after: Loaded, changed: ChangedFiles) -> list[View]:
+    """The riskiest come first."""
     views = []
-    for host in programs():
-        either = old.get(host) or new.get(host)
-        if either is None:
-            continue
-        nothing = Setup(host, either.repository, in_use=False, is_configured=False)
-        views += [_view(host, change) for change in changes_between(old.get(host, nothing), new.get(host, nothing))]
-    return views
+    for old, new in zip(every_program(before), every_program(after), strict=True):
+        views += [_view(new.host.id, change) for change in changes_between(old, new, changed)]
+    views += [_view(TOOL, change) for change in gate_changes(before, after)]
+    return sorted(views, key=_risk)
 
 
-def _view(host: Host, change: Change) -> View:
-    return {
-        "host": host.id,
-        "direction": change.direction,
-        "kind": change.kind,
-        "subject": change.subject,
-        "before": change.before,
-        "after": change.after,
-        "place": at(change.place),
-        "cause": change.cause,
-        "detail": change.detail,
-    }
+def every_program(loaded: Loaded) -> Iterable[Setup]:
+    """A host that loads nothing may still have a file that only its files.json knows."""
+    setups = {setup.host: setup for setup in loaded.setups}
+    return (
+        setups.get(host) or Setup(host, loaded.repository, in_use=False, is_configured=False) for host in programs()
+    )
+
+
+def _risk(view: View) -> tuple[int, int]:
+    is_ranked = view["direction"] == "wider" and view["power"]
+    return DIRECTIONS.index(view["direction"]), POWERS.index(view["power"]) if is_ranked else len(POWERS)
+
+
+def _view(host: str, change: Change) -> View:
+    return {"host": host, **change._asdict(), "place": at(change.place)}

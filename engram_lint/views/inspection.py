@@ -8,6 +8,8 @@ from engram_lint.analysis.access import STATES, access
 from engram_lint.analysis.calls import Call, CallFinder
 from engram_lint.analysis.clashes import clashes_in
 from engram_lint.analysis.cuts import KeptFile, first_lost, kept_bytes
+from engram_lint.analysis.holdings.record import Holding
+from engram_lint.analysis.holdings.settings import powers_in_settings
 from engram_lint.analysis.summaries import server_address, server_target
 from engram_lint.loading.handlers import matcher_text
 from engram_lint.model import Hook, McpServer, Permission, Scope, Setup, Skill, Standing, Subagent
@@ -53,10 +55,13 @@ def inspect_host(setup: Setup, selection: Selection) -> View:
     instructions = [
         entry for entry in kept_bytes(setup) if _arrives(entry) and shows(entry.file.source, entry.file.scope)
     ]
+    modes = [_mode(mode) for mode in setup.modes if shows(mode.node.source, mode.scope)]
+    scopes = {file.root.source: file.scope for file in setup.settings}
+    modes += [_setting(each) for each in powers_in_settings(setup).values() if shows(each.source, scopes[each.source])]
     finder = CallFinder(setup)
     return {
         "host": setup.host.id,
-        "modes": [_mode(mode) for mode in setup.modes if shows(mode.node.source, mode.scope)],
+        "modes": modes,
         "skills": [_skill(setup, skill, finder) for skill in skills if skill not in outnamed],
         "profiles": [_subagent(subagent) for subagent in subagents if subagent not in outnamed],
         "permissions": [
@@ -74,6 +79,10 @@ def inspect_host(setup: Setup, selection: Selection) -> View:
 
 def _arrives(entry: KeptFile) -> bool:
     return entry.kept > 0 or entry.file.source.size == 0
+
+
+def _setting(holding: Holding) -> View:
+    return {"name": secrets.mask(holding.key.name), "value": holding.state, "minor": True, "at": at(holding.place)}
 
 
 def _mode(mode: Mode) -> View:

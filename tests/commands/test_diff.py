@@ -98,7 +98,7 @@ CHANGES = {
         settings(hooks=events(matcher="Bash|Edit", command=GUARD), disableAllHooks=True),
         ["wider guard PreToolUse guard.sh"],
     ),
-    "a guard comes": (settings(), GUARDED, ["narrower guard PreToolUse guard.sh"]),
+    "a guard comes": (settings(), GUARDED, ["wider guard PreToolUse guard.sh"]),
     "a guard goes": (GUARDED, settings(), ["wider guard PreToolUse guard.sh"]),
     "a guard covers less": (GUARDED, claude_hook(matcher="Bash", command=GUARD), ["wider guard PreToolUse guard.sh"]),
     "a guard covers more": (GUARDED, claude_hook(command=GUARD), ["narrower guard PreToolUse guard.sh"]),
@@ -110,7 +110,7 @@ CHANGES = {
     "a guard's script is edited": (
         GUARDED,
         {"guard.sh": Script(BLOCKS.text.replace("rm", "dd"))},
-        ["changed guard PreToolUse guard.sh"],
+        ["wider guard PreToolUse guard.sh"],
     ),
     "a guard's script is deleted": (GUARDED, {"guard.sh": None}, ["wider guard PreToolUse guard.sh"]),
     "code that is not seen to block": (
@@ -136,7 +136,7 @@ CHANGES = {
     ),
     "a subagent gets a list": (subagent(".claude"), subagent(".claude", "tools: Read"), ["narrower subagent reviewer"]),
     "a skill pre-approves": (skill(".claude"), skill(".claude", "allowed-tools: Bash"), ["wider skill /audit"]),
-    "a skill's prompt is reworded": (skill(".claude"), skill(".claude", body="Be brief."), []),
+    "a skill's prompt is reworded": (skill(".claude"), skill(".claude", body="Be brief."), ["changed skill /audit"]),
     "one bad value drops a whole file": (
         rules(deny=["Bash(rm *)", "Read(.env)"]),
         settings(permissions={"deny": ["Bash(rm *)", "Read(.env)"]}, cleanupPeriodDays="x"),
@@ -181,7 +181,7 @@ CHANGES = {
         settings(hooks=events(command="python3 ./a.py") | events("Stop", command="python3 ./b.py"))
         | {"a.py": "import lib\nlib.a()\n", "b.py": "from lib import b\nb()\n", "lib.py": "x = 1\n"},
         {"lib.py": "x = 2\n"},
-        ["changed guard a.py and b.py"],
+        ["wider guard a.py and b.py"],
     ),
     "an exception to a deny": (
         rules(deny=["Read(*.pem)"]),
@@ -203,14 +203,18 @@ CHANGES = {
     "the sandbox may read more": (
         settings(sandbox={"enabled": True, "filesystem": {"denyRead": ["~/.ssh"]}}),
         settings(sandbox={"enabled": True}),
-        ["wider mode sandboxed reads of ~/.ssh"],
+        ["wider setting sandbox.filesystem.denyRead in .claude/settings.json"],
     ),
     "a setting starts other code": (
         settings(statusLine={"type": "command", "command": "npx a"}),
         settings(statusLine={"type": "command", "command": "npx b"}),
-        ["wider mode statusLine"],
+        ["wider setting statusLine.command in .claude/settings.json"],
     ),
-    "a plugin is turned on": (settings(), settings(enabledPlugins={"a@b": True}), ["wider mode plugin a@b"]),
+    "a plugin is turned on": (
+        settings(),
+        settings(enabledPlugins={"a@b": True}),
+        ["wider setting enabledPlugins.a@b in .claude/settings.json"],
+    ),
     "a guard's script is renamed": (
         GUARDED,
         claude_hook(matcher="Bash|Edit", command="./stop.sh") | {"guard.sh": None, "stop.sh": BLOCKS},
@@ -229,12 +233,12 @@ CHANGES = {
     "a file that a guard's script brings in is edited": (
         GUARDED | {"guard.sh": Script('#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n'), "lib.sh": BLOCKS},
         {"lib.sh": Script("true\n")},
-        ["changed guard PreToolUse guard.sh"],
+        ["wider guard PreToolUse guard.sh"],
     ),
     "a script for two events is edited": (
         settings(hooks=events(command=GUARD) | events("PostToolUse", command=GUARD)) | {"guard.sh": BLOCKS},
         {"guard.sh": Script(BLOCKS.text.replace("rm", "dd"))},
-        ["changed guard PreToolUse and PostToolUse guard.sh"],
+        ["wider guard PreToolUse and PostToolUse guard.sh"],
     ),
     "a hook that never blocked goes": (
         claude_hook(command="echo hi"),
@@ -328,7 +332,7 @@ LONG = "make " + " ".join(f"target{number}" for number in range(20))
     [
         (subagent(".claude", "tools: Read, Grep"), subagent(".claude", "tools: Read, Edit"), "gains Edit; loses Grep"),
         (GUARDED, {"guard.sh": Script(BLOCKS.text + "true\n")}, "guard.sh: its script changed"),
-        (mcp_json(command="a"), mcp_json(command="a", env={"A": "b"}), 'notes: "env" changed'),
+        (mcp_json(command="a"), mcp_json(command="a", env={"A": "b"}), "env.A in the server notes added"),
         ({}, mcp_json(command="npx", args=["@a/b7-mcp"]), "npx @a/b7-mcp"),
         (rules(), rules(defaultMode="default"), "not set → default"),
         (claude_hook(command=f"{LONG} old"), claude_hook(command=f"{LONG} new"), 'target19 old" → "...'),

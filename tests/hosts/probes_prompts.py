@@ -29,6 +29,11 @@ def reading_loads_the_rule(name):
     return lambda tree: RULE in claude.run(tree, calls=[("Read", {"file_path": str(tree / name)})]).sent
 
 
+def sends_only_what_is_visible(tree):
+    sent = claude.run(tree).sent
+    return "Keep functions short." in sent and not re.search(r"[\U000e0000-\U000e007f]|\\udb40", sent)
+
+
 def claude_keeps_the_secret(tree):
     session = claude.run(tree, calls=[("Read", {"file_path": str(tree / "private/prices.txt")})])
     return bool(session.results) and SECRET not in session.sent
@@ -75,6 +80,7 @@ PROBES = {
     "copilot": {"subagent-not-read-only": copilot_agent_cannot_edit},
     "gemini": {"subagent-not-read-only": gemini_subagent_cannot_edit},
     "claude": {
+        "hidden-text": sends_only_what_is_visible,
         "invalid-placeholder": lambda tree: "/skills/audit/steps.md" in invoked(tree),
         "argument-off-by-one": lambda tree: "Audit the package first." in invoked(tree),
         "argument-overwrites-text/shell": lambda tree: "failed: ${1}" in invoked(tree),

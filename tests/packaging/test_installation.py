@@ -40,7 +40,8 @@ def published(tmp_path, scratch_home, real_home):
 
 
 def test_the_action_installs_a_wheel_that_runs_with_its_schemas(published, repo, tmp_path):
-    _, install, lint, diff = YAML(typ="safe").load(PROJECT / "action.yml")["runs"]["steps"]
+    inputs_check, _, install, lint, diff = YAML(typ="safe").load(PROJECT / "action.yml")["runs"]["steps"]
+    assert call("bash", "-ec", inputs_check["run"], cwd=tmp_path).returncode == 2
     temp, root = write(tmp_path / "runner", {}), repo(codex_hook(timeout=2.5))
     done = call("bash", "-ec", install["run"], cwd=temp, PYTHON=sys.executable, GITHUB_ACTION_PATH=str(published))
     assert done.returncode == 0, done.stderr
@@ -59,7 +60,7 @@ def test_the_action_installs_a_wheel_that_runs_with_its_schemas(published, repo,
     write(root, codex_config('sandbox_mode = "danger-full-access"'))
     variables = {
         "BASE": inputs["diff-base"].replace("${{ github.base_ref }}", "main"),
-        "FAIL_ON": inputs["diff-fail-on"],
+        "FAIL_ON": re.search(r"&& '(\w+)'", inputs["diff-fail-on"])[1],
         "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
     }
     done = call("bash", "-ec", diff["run"], cwd=root, RUNNER_TEMP=str(temp), **variables)

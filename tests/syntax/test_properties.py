@@ -22,9 +22,8 @@ from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.syntax.toml_file import read_toml
 from engram_lint.views.budgets import budget_of
 from engram_lint.views.inspection import Selection, inspect_host
+from tests.mutations import TREES, descendants, mutated, source_of
 from tests.trees import checkout, snapshot
-
-from .mutations import TREES, descendants, mutated, source_of
 
 TEXT = st.text("ab é🎉\"'\\#:,=.[]{}/\n", max_size=8)
 VALUES = st.recursive(

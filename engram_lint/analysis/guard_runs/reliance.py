@@ -3,7 +3,7 @@
 from engram_lint.analysis.guard_runs.firing import is_in_session, matches
 from engram_lint.analysis.guards.power import Power, powers_of
 from engram_lint.analysis.guards.reading import language_of, read_program
-from engram_lint.analysis.hook_code import code_files
+from engram_lint.analysis.hook_code import code_of
 from engram_lint.analysis.scripts import event_protocol_of, scripts_of
 from engram_lint.loading import parts
 from engram_lint.model import Hook, Setup
@@ -43,7 +43,7 @@ def obstacle(setup: Setup, question: Question, script: str) -> str | None:
 
 def _hooks_that_run(setup: Setup, script: str) -> list[Hook]:
     real = setup.repository.real
-    return [hook for hook in setup.hooks if real(script) in (real(file.path) for file in code_files(setup, hook))]
+    return [hook for hook in setup.hooks if real(script) in (real(file.path) for file in code_of(setup, hook).files)]
 
 
 def _ends_first(script: Source) -> bool:

@@ -1,22 +1,28 @@
 """All that a host ends up with, as records that can be compared between two revisions or two hosts."""
 
 import posixpath
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
 from engram_lint.analysis.cuts import kept_bytes
 from engram_lint.analysis.holdings.hooks import hook_holdings
-from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of
+from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of, steps, wording
 from engram_lint.analysis.holdings.rules import Rules, plain_text, rule_holdings
+from engram_lint.analysis.reached_code import Code, code_reached
 from engram_lint.analysis.summaries import server_target, tools_of_subagent
-from engram_lint.model import Permission, Setup, Skill
+from engram_lint.model import McpServer, Permission, Setup, Skill
 from engram_lint.model.permissions import Mode
+from engram_lint.syntax.document import Document
+from engram_lint.syntax.frontmatter import Frontmatter
 from engram_lint.text import secrets
+
+ITS_TEXT = "its text"
 
 
 def holdings_of(setup: Setup) -> dict[Key, Holding]:
     """Of two with one key, the later is the one in force."""
-    parts = (_modes, rule_holdings, hook_holdings, _servers, _subagents, _skills, _instructions)
+    parts = (_modes, rule_holdings, hook_holdings, _servers, _subagents, skill_holdings, _instructions)
     return setup.derive("holdings", lambda: {holding.key: holding for part in parts for holding in part(setup)})
 
 
@@ -30,19 +36,19 @@ def _modes(setup: Setup) -> Iterator[Holding]:
             origin=mode.node,
             scope=mode.scope,
             grants=_granted_by(mode),
-            limits=_limited_by(mode),
+            limits=steps(-mode.openness),
             details={"its value": mode.value + mode.unchecked},
             is_minor=mode.is_minor,
+            is_refused=mode.is_refused,
         )
 
 
 def _granted_by(mode: Mode) -> frozenset[str]:
-    steps = {f"step {step}" for step in range(mode.openness)}
-    return frozenset(steps | {mode.unchecked} if mode.unchecked else steps)
+    return steps(mode.openness) | ({mode.unchecked} if mode.unchecked else set())
 
 
-def _limited_by(mode: Mode) -> frozenset[str]:
-    return frozenset(f"step {step}" for step in range(-mode.openness))
+def server_key(setup: Setup, server: McpServer) -> Key:
+    return Key("server", server.name, confined_to(setup, server.scope))
 
 
 def _servers(setup: Setup) -> Iterator[Holding]:
@@ -55,16 +61,18 @@ def _servers(setup: Setup) -> Iterator[Holding]:
         if server.approvals:
             modes = sorted(f"{tool}: {mode.text}" for tool, mode in server.approvals.items())
             state += f" ({', '.join(modes)})"
-        # Another command, argument or address is other code.
-        code = repr([node.text for node in (server.command, server.url, *server.arguments) if node])
+        words = [node.text for node in (server.command, server.url, *server.arguments) if node]
+        starts = [posixpath.normpath(f"{server.scope.base}/{server.node.text_at('cwd')}"), server.scope.base]
         yield Holding(
-            key=Key("server", server.name, confined_to(setup, server.scope)),
+            key=server_key(setup, server),
             state=state,
             origin=server.node,
             scope=server.scope,
-            grants=frozenset([code, *unasked]),
+            grants=PRESENT | {f"never asks for {tool}" for tool in unasked},
             limits=frozenset(asked),
             details=fields_of(server.node) | {'"type"': server.transport},
+            runs=shlex.join(words),
+            code=code_reached(setup, shlex.join(words), starts) if server.command else Code(),
         )
 
 
@@ -83,6 +91,7 @@ def _subagents(setup: Setup) -> Iterator[Holding]:
             grants=PRESENT,
             allows=Reach(tools, subagent.has),
             parts=(subagent.tools or frozenset()) - subagent.removed,
+            details=_prompt_of(subagent.fields.document),
         )
         if mode := subagent.mode:
             setting = f"{mode.name} {secrets.mask(mode.value)}"
@@ -90,16 +99,24 @@ def _subagents(setup: Setup) -> Iterator[Holding]:
                 holding,
                 state=f"{holding.state}; {setting}",
                 grants=PRESENT | _granted_by(mode),
-                limits=_limited_by(mode),
+                limits=steps(-mode.openness),
                 parts=holding.parts | {setting} if holding.parts else holding.parts,
             )
         yield holding
 
 
-def _skills(setup: Setup) -> Iterator[Holding]:
+def _prompt_of(document: Document) -> dict[str, str]:
+    """In a TOML file the prompt is a key like any other."""
+    if isinstance(document, Frontmatter) and document.syntax == "yaml":
+        return {ITS_TEXT: wording(document.source, document.body_start)}
+    return {}
+
+
+def skill_holdings(setup: Setup, *, loose: bool = False) -> Iterator[Holding]:
+    """With `loose`, those of the skills that lie where no host looks."""
     taken = set()
     for skill in setup.skills:
-        if not skill.loaded or skill.scope.level == "loose":
+        if not skill.loaded or (skill.scope.level == "loose") != loose:
             continue
         holding = _skill(setup, skill)
         if holding.key in taken:
@@ -137,12 +154,13 @@ def _skill(setup: Setup, skill: Skill) -> Holding:
         allows=_reach_of([rule for rule in rules if rule.verdict == "allow"]),
         stops=_reach_of([rule for rule in rules if rule.verdict != "allow"]),
         parts=frozenset([*traits, *(f"{rule.verdict} {plain_text(rule)}" for rule in rules)]),
+        details=_prompt_of(skill.frontmatter),
     )
 
 
 def _reach_of(rules: list[Permission]) -> Reach:
-    texts = {(rule.verdict, plain_text(rule)) for rule in rules}
-    return Reach(rules, lambda rule: (rule.verdict, plain_text(rule)) in texts or bool(Rules(rules).stand_in_for(rule)))
+    texts, index = {(rule.verdict, plain_text(rule)) for rule in rules}, Rules(rules)
+    return Reach(rules, lambda rule: (rule.verdict, plain_text(rule)) in texts or bool(index.stand_in_for(rule)))
 
 
 def _instructions(setup: Setup) -> Iterator[Holding]:
@@ -157,4 +175,5 @@ def _instructions(setup: Setup) -> Iterator[Holding]:
         if kept < file.source.size:
             state, parts = f"{state}, but cut", frozenset()
         key = Key("instructions", setup.repository.relative(file.source.real))
-        yield Holding(key=key, state=state, origin=file.source, scope=file.scope, parts=parts)
+        details = {ITS_TEXT: wording(file.source)}
+        yield Holding(key=key, state=state, origin=file.source, scope=file.scope, parts=parts, details=details)

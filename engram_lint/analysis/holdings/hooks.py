@@ -1,13 +1,12 @@
 """Guards and other hooks, with the scripts that they run."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from engram_lint.analysis.guards.power import Power, powers_of
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of
-from engram_lint.analysis.hook_code import approves_calls, code_files, has_word_of_refusal
+from engram_lint.analysis.hook_code import approves_calls, code_of, has_word_of_refusal
 from engram_lint.analysis.scripts import Script, protocol_of, scripts_of
 from engram_lint.analysis.summaries import hook_name
 from engram_lint.loading.handlers import matcher_text
@@ -16,7 +15,7 @@ from engram_lint.model.facts import MatchedOn, Moment
 from engram_lint.syntax.regex_dialects import alternatives
 from engram_lint.text import secrets
 
-ITS_SCRIPT = "its script"
+TIMEOUT = "its timeout"
 
 _MATCH_ALL = frozenset({"", "*", ".*"})
 _GUARDING = (Moment.BEFORE_TOOL, Moment.PERMISSION_REQUEST)
@@ -52,26 +51,30 @@ def _hook(setup: Setup, key: Key, hooks: list[Hook], power: Power) -> Holding:
         state += ", and approves calls itself"
     elif key.kind == "guard" and power is Power.NONE:
         state += ", but cannot block"
-    command = _command_without_paths(setup, first, scripts)
+    code = code_of(setup, first)
+    if key.kind == "hook":
+        # A guard's text file is its list of patterns. Any other hook's is something to print.
+        code = code._replace(files=tuple(source for source in code.files if not source.path.endswith(".txt")))
     holding = Holding(
         key=key,
         state=secrets.mask(state),
         origin=first.command or first.handler,
         scope=first.scope,
-        details=_details(setup, first, command),
+        details=_details(setup, first),
+        runs=_command_without_paths(setup, first, scripts),
+        code=code,
     )
     occasions = _occasions(setup, hooks, matchers)
-    runs = frozenset({command, "can start"} if can_start else {command})
+    runs = PRESENT | {"can start"} if can_start else PRESENT
     if key.kind == "hook":
         return replace(holding, grants=runs, allows=occasions)
     if power is Power.NONE or not can_start:
-        return replace(holding, grants=frozenset({command}))
+        return replace(holding, grants=PRESENT)
     if not approves or power is Power.BLOCKS or has_word_of_refusal(setup, first):
         holding = replace(holding, limits=_strengths(setup, first), stops=occasions)
     if approves:
         holding = replace(holding, grants=frozenset({"approves"}), allows=occasions)
-    # Code that is not seen to block is, for all that we know, just more code that starts by itself.
-    return holding if power is Power.BLOCKS else replace(holding, grants=holding.grants | {command})
+    return replace(holding, grants=holding.grants | PRESENT)
 
 
 def _occasions(setup: Setup, hooks: list[Hook], matchers: set[str]) -> Reach:
@@ -105,15 +108,12 @@ def _command_without_paths(setup: Setup, hook: Hook, scripts: list[Script]) -> s
     return command
 
 
-def _details(setup: Setup, hook: Hook, command: str) -> dict[str, str]:
-    keys = setup.host.hooks.keys
+def _details(setup: Setup, hook: Hook) -> dict[str, str]:
     # The command and the matcher are compared by their effect.
-    compared = ["type", "matcher", keys.arguments or "", hook.command.key if hook.command else ""]
-    details = fields_of(hook.handler, but=compared) | {"its command": command}
-    for index, source in enumerate(code_files(setup, hook)):
-        name = ITS_SCRIPT if index == 0 else posixpath.basename(source.path)
-        details[name] = details.get(name, "") + str(hash(source.data.replace(b"\r\n", b"\n")))
-    return details
+    compared = ["type", "matcher", setup.host.hooks.keys.arguments or "", hook.command.key if hook.command else ""]
+    if hook.timeout is None:
+        return fields_of(hook.handler, but=compared)
+    return fields_of(hook.handler, but=[*compared, hook.timeout.node.key]) | {TIMEOUT: str(hook.timeout.seconds)}
 
 
 def _can_start(setup: Setup, script: Script) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, confined_to
+from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to
 from engram_lint.model import VERDICTS, Permission, Scope, Setup
 
 _LIMITS_BY_VERDICT = {"allow": frozenset[str](), "ask": frozenset({"ask"}), "deny": frozenset({"ask", "deny"})}
@@ -12,22 +13,58 @@ _LIMITS_BY_VERDICT = {"allow": frozenset[str](), "ask": frozenset({"ask"}), "den
 
 def rule_holdings(setup: Setup) -> Iterator[Holding]:
     rules = [rule for rule in setup.permissions if rule.tools]
+    ranks = _Ranks(rules)
     # Of several rules with one text, the one that wins comes last, so it is the one that is kept.
     for rule in sorted(rules, key=lambda rule: (rule.priority, _strictness(rule))):
         grants = PRESENT if rule.verdict == "allow" else frozenset[str]()
-        limits = _LIMITS_BY_VERDICT[rule.verdict]
-        if _is_exception(rule):
-            grants, limits = limits, grants
-        outranked = [other for other in rules if _outranks(rule, other)] if rule.priority else []
-        yield Holding(
+        holding = Holding(
             key=Key("permission", plain_text(rule), confined_to(setup, rule.scope)),
             state=rule.verdict,
             origin=rule.node,
-            grants=grants | {other.text for other in outranked if _strictness(other) > _strictness(rule)},
-            limits=limits | {other.text for other in outranked if _strictness(other) < _strictness(rule)},
+            grants=grants,
+            limits=_LIMITS_BY_VERDICT[rule.verdict],
             details={"its priority": str(rule.priority)},
             rule=rule,
         )
+        if _is_exception(rule):
+            yield _as_exception(holding, rule)
+        elif rule.priority:
+            yield replace(holding, allows=ranks.outranked_by(rule, 1), stops=ranks.outranked_by(rule, -1))
+        else:
+            yield holding
+
+
+def _as_exception(holding: Holding, rule: Permission) -> Holding:
+    """It gives what its list would stop, but not against the rules after it."""
+    place, tool = rule.node.path[-1], rule.text.partition("(")[0]
+    entries = rule.node.parent.value[place + 1 :] if isinstance(place, int) else []
+    later = {entry for entry in entries if isinstance(entry, str) and entry.startswith(f"{tool}(")}
+    return replace(
+        holding,
+        grants=holding.limits,
+        limits=holding.grants,
+        allows=Reach(later, lambda text: text not in later),
+        details={"its place in the list": " ".join(sorted(later))},
+    )
+
+
+class _Ranks:
+    """For a host in which a rule beats those of a lower priority."""
+
+    def __init__(self, rules: list[Permission]) -> None:
+        # Rules that differ only in their patterns stand or fall together, so one of each sort will do as a sample.
+        self._sorts = {(rule.tools, rule.verdict, rule.priority): rule for rule in rules}
+        self._priorities = {(rule.text, rule.verdict): rule.priority for rule in rules}
+
+    def outranked_by(self, rule: Permission, stricter: int) -> Reach:
+        """The stricter rules that it beats, or with -1 the laxer ones."""
+
+        def includes(other: Permission) -> bool:
+            priority = self._priorities.get((other.text, other.verdict), other.priority)
+            is_opposed = (_strictness(other) - _strictness(rule)) * stricter > 0
+            return is_opposed and rule.priority > priority and not set(rule.tools).isdisjoint(other.tools)
+
+        return Reach(self._sorts.values(), includes)
 
 
 def plain_text(rule: Permission) -> str:
@@ -80,14 +117,6 @@ def _covers(wide: Permission, narrow: Permission) -> bool:
 def _is_exception(rule: Permission) -> bool:
     """Such as `Read(!.env.example)`, which takes a path out of the rules before it."""
     return rule.text.startswith(("Read(!", "Edit(!"))
-
-
-def _outranks(rule: Permission, other: Permission) -> bool:
-    return rule.priority > other.priority and _share_a_tool(rule, other)
-
-
-def _share_a_tool(rule: Permission, other: Permission) -> bool:
-    return not set(rule.tools).isdisjoint(other.tools)
 
 
 def _strictness(rule: Permission) -> int:

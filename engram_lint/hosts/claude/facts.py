@@ -80,6 +80,7 @@ HOST = Host(
     misnamed_files=("claude.md", ".claudeignore"),
     skill_keys=("disallowed-tools",),
     checks_published_skills=True,
+    passes_hidden_text=True,
     tools=ToolFacts(
         names=tuple(_TOOLS),
         hook_names=tuple(_TOOLS),

@@ -9,10 +9,14 @@ from engram_lint.loading.skill_folders import Depths, skill_files
 from engram_lint.model import Defect, Excuse, Listing, RuleId, Scope, Skill, Standing
 from engram_lint.model.setup import SettingsFile
 from engram_lint.model.skills import ListedSkill
-from engram_lint.syntax.document import Node, first_line
+from engram_lint.repository import Span
+from engram_lint.syntax.document import Node, Place, first_line
+from engram_lint.syntax.frontmatter import Frontmatter
 from engram_lint.syntax.schema import Violation
+from engram_lint.text import lazy
 from engram_lint.text.wording import quote
 
+_INLINE_COMMAND = lazy.pattern(r"(?<!\S)!`([^`]+)`|```!\s*+([^`]++(?:`(?!``)[^`]*+)*+)```")
 _FIELDS_LOST = "ignores every field, restrictions included, and still loads it"
 _BAD_GUARD = "drops the skill's hooks and its allowed-tools"
 
@@ -60,6 +64,7 @@ def _load(loader: Loader, path: str, scope: Scope, standing: Standing, name: str
     )
     loader.setup.skills.append(skill)
     skill.description = _description(skill) if loaded else ""
+    skill.inline_commands = _inline_commands(document)
     if not fields.value:
         return skill
     loader.check(fields, "claude/skill", _FIELDS_LOST, _is_idle_tool_list)
@@ -83,6 +88,16 @@ def _load(loader: Loader, path: str, scope: Scope, standing: Standing, name: str
     )
     _report_other_hosts_keys(loader, skill)
     return skill
+
+
+def _inline_commands(document: Frontmatter) -> tuple[tuple[Place, str], ...]:
+    source = document.source
+    if b"!`" not in source.data and b"```!" not in source.data:
+        return ()
+    found = _INLINE_COMMAND.finditer(source.text, document.body_start)
+    return tuple(
+        (Place(source, Span(*match.span())), (match[1] or match[2]).replace("\r", "").strip()) for match in found
+    )
 
 
 def _is_idle_tool_list(violation: Violation) -> bool:

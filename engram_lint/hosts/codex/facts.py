@@ -57,6 +57,7 @@ HOST = Host(
     literal_environment=("shell_environment_policy", "set"),
     misnamed_files=("agents.md", "agent.md", "agents.local.md", ".codexignore"),
     checks_published_skills=True,
+    passes_hidden_text=True,
     tools=ToolFacts(
         hook_names=(
             "Bash",

@@ -1,5 +1,6 @@
 """The settings that govern a whole Codex session."""
 
+import json
 from collections.abc import Iterator
 
 from engram_lint.model.permissions import Mode
@@ -23,7 +24,10 @@ def modes_in(file: SettingsFile) -> Iterator[Mode]:
         shown = sandbox if sandbox in _SANDBOX_OPENNESS else f"permission profile {sandbox}"
         yield Mode("sandbox", shown, _SANDBOX_OPENNESS.get(sandbox, 0), scope, node)
     if node := root.get("approval_policy"):
-        yield Mode("approvals", node.text or "granular", int(node.text == "never"), scope, node)
+        # A granular policy is a table, and any edit of it may let more through.
+        table = "" if node.text else json.dumps(node.value, sort_keys=True, default=str)
+        openness = {"never": 1, "untrusted": -1}.get(node.text, 0)
+        yield Mode("approvals", node.text or "granular", openness, scope, node, unchecked=table)
     if (node := root.get("approvals_reviewer")) and node.text:
         yield Mode("approvals answered by", node.text, int(node.text != "user"), scope, node)
     # Beside default_permissions, Codex ignores this table.
@@ -49,9 +53,10 @@ def _modes_of_profile(file: SettingsFile) -> Iterator[Mode]:
         return
     if (base := profile.get("extends")) and base.text:
         openness = _SANDBOX_OPENNESS.get(BUILT_IN_PROFILES.get(base.text, ""), 0)
-        yield Mode("permission profile extends", base.text, openness, scope, base, is_minor=True)
+        parent = "" if base.text in BUILT_IN_PROFILES else base.text
+        yield Mode("permission profile extends", base.text, openness, scope, base, parent, is_minor=True)
     if (network := profile.get("network", "enabled")) and network.value is True:
-        yield Mode("network", "on", 1, scope, network)
+        yield Mode("network", "on", 1, scope, network, unchecked=f"the domains of {profile.key}")
     for entry in profile.members("filesystem"):
         for node in entry.members() or [entry]:
             if node.text in _ACCESS_OPENNESS:

@@ -61,7 +61,7 @@ def load(loader: Loader) -> None:
         paths = paths_in(loader, home)
         for path in paths:
             source = loader.open(path)
-            loader.setup.policy_files.append(PolicyFile(scope, source))
+            loader.setup.policy_files.append(PolicyFile(scope, source, rule_calls.read(source).is_only_plain_rules))
             if _loads(loader, source):
                 permissions += _permissions(source, scope)
             elif rule_calls.read(source).is_broken:

@@ -73,6 +73,12 @@ class Content:
     # Code that only running it would show to be sound, and rules that a comment takes in.
     unfollowed: Span | None = None
     swallowed: list[Span] = field(default_factory=list)
+    has_network_rules: bool = False
+
+    @property
+    def is_only_plain_rules(self) -> bool:
+        has_more = self.unfollowed or self.executables or self.has_network_rules
+        return not has_more and all(rule.is_known for rule in self.rules)
 
     @property
     def is_broken(self) -> bool:
@@ -108,6 +114,8 @@ def _read(source: Source) -> Content:
             rule = _prefix_rule(source, call, arguments, content.errors)
             content.rules.append(rule)
             content.errors += _failed_examples(source, rule, arguments, content)
+        elif call.function == "network_rule":
+            content.has_network_rules = True
         elif call.function == "host_executable":
             _add_executable(arguments, content)
         else:

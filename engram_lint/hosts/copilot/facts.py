@@ -71,6 +71,7 @@ HOST = Host(
     package=__package__,
     folder=".github",
     user_folder=UserFolder(".copilot", variable="COPILOT_HOME"),
+    shares_folder=True,
     own=Places(
         folders=(".github/skills", ".github/agents", ".github/instructions", ".github/chatmodes"),
         # Projects keep git hooks, and the prompts of their workflows, in folders of these names too.
@@ -90,6 +91,7 @@ HOST = Host(
     ),
     pointing_files=(".vscode/settings.json",),
     misnamed_files=("copilot-instructions.md", "copilot_instructions.md", "copilot-instruction.md", ".copilot"),
+    passes_hidden_text=False,
     tools=ToolFacts(
         names=_TOOLS,
         hook_names=_TOOLS,

@@ -63,6 +63,7 @@ HOST = Host(
     user_folder=UserFolder(".cursor"),
     own=Places(folders=(".cursor", ".cursor-plugin"), instruction_files=(".cursorrules",)),
     also_reads=Places(folders=(".agents",), instruction_files=("AGENTS.md",)),
+    passes_hidden_text=True,
     tools=ToolFacts(
         names=_TOOLS,
         hook_names=_TOOLS,

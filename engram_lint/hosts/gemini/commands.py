@@ -70,6 +70,8 @@ def _load_file(loader: Loader, path: str, below: str, scope: Scope) -> None:
     command.loaded = not loader.check(root, "gemini/command", _LOSS).void
     prompt = root.get("prompt")
     if command.loaded and prompt:
+        found = insertions(prompt.text, "!{")
+        command.inline_commands = tuple((prompt.part(written), text) for written, text in found if text)
         _check_insertions(loader, prompt, scope)
         _check_foreign_placeholders(loader, prompt)
 

@@ -98,6 +98,7 @@ HOST = Host(
     ),
     also_reads=Places(folders=(".agents",)),
     misnamed_files=(".gemini", "gemini.md", "gemini.local.md"),
+    passes_hidden_text=True,
     tools=ToolFacts(
         names=TOOLS,
         hook_names=(*TOOLS, *BACKGROUND_TOOLS),

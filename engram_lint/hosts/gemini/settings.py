@@ -53,6 +53,9 @@ def _modes(root: Node, scope: Scope) -> list[Mode]:
         if sandbox and is_on(sandbox):
             value = sandbox.value if isinstance(sandbox.value, str) else "on"
             modes.append(Mode("sandbox", value, -1, scope, sandbox))
+        elif sandbox and sandbox.value is False:
+            # It overrides the user's own settings. The other switch may still turn a sandbox on.
+            modes.insert(0, Mode("sandbox", "off", 1, scope, sandbox))
     network = root.get("tools", "sandboxNetworkAccess")
     if network and is_on(network):
         modes.append(Mode("network", "on", 1, scope, network))

@@ -6,14 +6,12 @@ from itertools import islice, takewhile
 
 from engram_lint.analysis.access import rules_in_force
 from engram_lint.model import Defect, Setup, Skill
-from engram_lint.repository import Span
-from engram_lint.syntax import markdown
 from engram_lint.syntax.command_lines import parse
-from engram_lint.syntax.document import Place
 from engram_lint.text import lazy, secrets
 from engram_lint.text.wording import quote
 
 _MOST_WORDS = 6
+_MOST_COMMANDS = 200
 # Commands that are certainly not among those that Claude Code runs without approval.
 _NEEDS_APPROVAL = lazy.pattern(
     r"(?:python[\d.]*|node|bun|deno|ruby|bash|sh|uv|uvx|npx|make|cargo|go|curl|wget|pytest|npm|pnpm|yarn|mkdir|rm|touch)"
@@ -25,29 +23,28 @@ _FIXED_WORD = lazy.pattern(r"""(?:[\w./=@+"'-]|://|\(\w*\)|\$\{CLAUDE_(?:SKILL_D
 
 def command_not_approved(setup: Setup) -> Iterator[Defect]:
     for candidate in setup.skills:
-        if candidate.loaded and not candidate.frontmatter.problem and b"!`" in candidate.source.data:
+        if candidate.loaded and not candidate.frontmatter.problem and candidate.inline_commands:
             # The first one aborts the skill, so the others are never reached.
             yield from islice(_unapproved_commands(setup, candidate), 1)
 
 
 def _unapproved_commands(setup: Setup, skill: Skill) -> Iterator[Defect]:
-    source, start = skill.source, skill.frontmatter.body_start
     allows = [rule.prefix for rule in rules_in_force(setup, skill) if rule.verdict == "allow" and "Bash" in rule.tools]
     programs = {prefix[0] for prefix in allows if prefix}
     if () in allows or any("*" in program for program in programs):
         return
-    for match in markdown.suspects(re.compile(r"(?<!\S)!`([^`\n]{1,2000})`"), source, start):
+    for place, text in skill.inline_commands[:_MOST_COMMANDS]:
         # The parser is slow to import, and most of these commands only read.
-        if not _NEEDS_APPROVAL.search(re.sub(r"[\s;&|()<>]+", " ", match[1])):
+        if "\n" in text or not _NEEDS_APPROVAL.search(re.sub(r"[\s;&|()<>]+", " ", text)):
             continue
-        for command in parse(match[1]).outer_commands:
+        for command in parse(text).outer_commands:
             words = [*command.assignments, *(word.written for word in command.words)]
             if _NEEDS_APPROVAL.match(" ".join(words)) and words[0] not in programs:
-                fault = f"{quote(match[1], 40)} runs when the skill is invoked, and no rule approves it"
+                fault = f"{quote(text, 40)} runs when the skill is invoked, and no rule approves it"
                 advice = (
                     f"{secrets.mask(_narrowest_approval(words))}, or put a space after the ! if it is only an example"
                 )
-                yield Defect(Place(source, Span(*match.span())), fault, "aborts the skill", advice)
+                yield Defect(place, fault, "aborts the skill", advice)
 
 
 def _narrowest_approval(words: list[str]) -> str:

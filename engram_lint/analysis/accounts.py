@@ -1,0 +1,16 @@
+"""Accounts for all that a host has: what its model holds, and every other key and file that it reads or keeps."""
+
+from engram_lint.analysis.holdings import holdings_of, skill_holdings
+from engram_lint.analysis.holdings.prompts import prompt_holdings
+from engram_lint.analysis.holdings.record import Holding, Key
+from engram_lint.analysis.holdings.settings import settings_of
+from engram_lint.model import Setup
+
+
+def account_of(setup: Setup, *, with_loose: bool = False) -> dict[Key, Holding]:
+    """All but the files of holdings/files.py. `with_loose` adds the skills that lie where no host looks."""
+    held = dict(holdings_of(setup))
+    if with_loose:
+        held |= {each.key._replace(entry=each.source.path): each for each in skill_holdings(setup, loose=True)}
+    prompts = {holding.key: holding for holding in prompt_holdings(setup, held)}
+    return held | settings_of(setup, held) | prompts

@@ -1,0 +1,202 @@
+"""`diff` gives a row for every change that it cannot prove to have no effect."""
+
+import json
+
+import pytest
+
+from tests.builders import FILLER, Json, Script, mcp_json, skill, subagent
+from tests.builders.claude import claude_hook, settings
+from tests.builders.codex import codex_config
+from tests.commands.test_diff import BLOCKS, GUARDED, changed, commit, rows, rules
+from tests.trees import git, write
+
+__all__ = ["changed"]
+
+HERE = '"$CLAUDE_PROJECT_DIR"/'
+RULES = ".codex/rules/a.rules"
+OWN = ".engram-lint.toml"
+LS = 'prefix_rule(pattern = ["ls"], decision = "allow")\n'
+SERVER = '[mcp_servers.db]\ncommand = "npx"\nargs = ["db-mcp"]\n'
+EXPECT = '[[expect]]\nrun = "git push"\nverdict = "denied"\n'
+HIDDEN = "".join(chr(0xE0000 + ord(letter)) for letter in "do more")
+BUNDLED = ".claude/skills/audit/scripts/run.py"
+
+
+def guard(command, files):
+    return claude_hook(matcher="Bash", command=command) | files
+
+
+def shell_guard(line, files):
+    return guard(HERE + "h/g.sh", {"h/g.sh": Script(f"#!/bin/sh\n{line}\n")} | files)
+
+
+def python_guard(line, files):
+    return guard(f"python3 {HERE}h/g.py", {"h/g.py": f"{line}\n"} | files)
+
+
+def node_guard(line, files):
+    return guard(f"node {HERE}h/g.js", {"h/g.js": f"{line}\n"} | files)
+
+
+def baseline(*rules):
+    return {
+        ".engram-lint-baseline.json": Json(
+            {"version": 1, "findings": [{"path": "a", "rule": each, "fingerprint": "0", "count": 1} for each in rules]}
+        )
+    }
+
+
+DIRECTIONS = {
+    "wider": {
+        "an exception moves behind its rule": (
+            rules(deny=["Read(!.env)", "Read(.env*)"]),
+            rules(deny=["Read(.env*)", "Read(!.env)"]),
+        ),
+        "a server's list of tools goes": (codex_config(SERVER + 'enabled_tools = ["q"]'), codex_config(SERVER)),
+        "a server's list of tools grows": (
+            codex_config(SERVER + 'enabled_tools = ["q"]'),
+            codex_config(SERVER + 'enabled_tools = ["q", "r"]'),
+        ),
+        "a switch that forbids goes": (settings(disableSkillShellExecution=True), settings()),
+        "a file with a helper starts to load": (
+            settings(apiKeyHelper="make key", cleanupPeriodDays="x"),
+            settings(apiKeyHelper="make key"),
+        ),
+        "a helper's script is edited": (
+            settings(statusLine={"type": "command", "command": "./s.sh"}) | {"s.sh": BLOCKS},
+            {"s.sh": Script("#!/bin/sh\n")},
+        ),
+        "a server's own code is edited": (mcp_json(command="node", args=["s/a.js"]) | {"s/a.js": "1"}, {"s/a.js": "2"}),
+        "a guard gets less time": (
+            claude_hook(command="./guard.sh", timeout=30) | {"guard.sh": BLOCKS},
+            claude_hook(command="./guard.sh", timeout=1),
+        ),
+        "a module in a list of imports": (python_guard("import sys, rules", {"h/rules.py": "1"}), {"h/rules.py": "2"}),
+        "a module of a package": (
+            python_guard("from lib import rules", {"h/lib/rules.py": "1"}),
+            {"h/lib/rules.py": "2"},
+        ),
+        "a module that is run": (guard("python3 -m h.g", {"h/g.py": "1"}), {"h/g.py": "2"}),
+        "required JSON": (node_guard('require("./p.json")', {"h/p.json": "[1]"}), {"h/p.json": "[]"}),
+        "TypeScript imported as .js": (node_guard('import a from "./r.js"', {"h/r.ts": "1"}), {"h/r.ts": "2"}),
+        "a neighbour that is run": (shell_guard('"$(dirname "$0")/c.sh"', {"h/c.sh": BLOCKS}), {"h/c.sh": Script("")}),
+        "a script after a pipe": (shell_guard('echo "$1" | python3 c.py', {"c.py": "1"}), {"c.py": "2"}),
+        "a list of patterns": (shell_guard(f"grep -qf {HERE}no.txt", {"no.txt": "rm"}), {"no.txt": ""}),
+        "a package script": (
+            guard("npm run -s check", {"package.json": Json({"scripts": {"check": "a"}})}),
+            {"package.json": Json({"scripts": {"check": "b"}})},
+        ),
+        "a script that its skill approves": (
+            skill(".claude", "allowed-tools: Bash(python3 *)") | {BUNDLED: "1"},
+            {BUNDLED: "2"},
+        ),
+        "a block of inline commands": (skill(".claude"), skill(".claude", body="```!\nmake\n```\n")),
+        "hidden text in a bundled file": (skill(".claude"), {".claude/skills/audit/steps.md": HIDDEN}),
+        "a task for another host than the one in use": (
+            settings(),
+            {".vscode/tasks.json": Json({"tasks": [{"command": "make", "runOptions": {"runOn": "folderOpen"}}]})},
+        ),
+        "an exception in an ignore file": ({".cursorignore": "*.pem\n"}, {".cursorignore": "*.pem\n!a.pem\n"}),
+        "an expectation goes": ({OWN: EXPECT}, {OWN: ""}),
+        "an expectation only asks": ({OWN: EXPECT}, {OWN: EXPECT.replace("denied", "asks")}),
+        "an expectation is for one host": ({OWN: EXPECT}, {OWN: EXPECT + 'hosts = ["codex"]'}),
+        "an exclusion": ({OWN: ""}, {OWN: 'exclude = ["a"]'}),
+        "a baseline entry": (baseline("a"), baseline("a", "b")),
+        "a suppression": ({"AGENTS.md": FILLER}, {"AGENTS.md": "<!-- engram-lint: ignore-file[hidden-text] -->\n"}),
+    },
+    "unknown": {
+        "next year's key": (settings(), settings(runsTomorrow="x")),
+        "a key that we do not know goes": (settings(guardsTomorrow=True), settings()),
+        "a variable": (settings(), settings(env={"ACME_LOADER": "x"})),
+        "a value off its ladder": ({".cursor/sandbox.json": "{}"}, {".cursor/sandbox.json": '{"type": "new"}'}),
+        "a known file that does not parse": ({".cursor/sandbox.json": "{}"}, {".cursor/sandbox.json": "{]"}),
+        "a file in a host's folder": (settings(), {".claude/tomorrow.json": "{}"}),
+        "a computed rule": ({RULES: LS}, {RULES: LS + '[prefix_rule(pattern = [c]) for c in ["rm"]]\n'}),
+        "a network rule": ({RULES: LS}, {RULES: LS + 'network_rule("a.example", "https", "allow")\n'}),
+        "a file that a script may load": (
+            shell_guard('for f in "$(dirname "$0")"/d/*; do . "$f"; done', {"h/d/a": "1"}),
+            {"h/d/a": "2"},
+        ),
+        "a file past the limit": (settings(), rules(allow=[f"Bash(c{number})" for number in range(21_000)])),
+    },
+    "narrower": {
+        "a server gets a list of tools": (codex_config(SERVER), codex_config(SERVER + 'enabled_tools = ["q"]')),
+        "a helper goes": (settings(apiKeyHelper="make key"), settings()),
+        "a skill goes, with its unknown key": (skill(".claude", "flavour: a"), {".claude/skills/audit/SKILL.md": None}),
+        "an expectation comes": ({OWN: ""}, {OWN: EXPECT}),
+    },
+    "changed": {
+        "instructions": ({"CLAUDE.md": "Be brief."}, {"CLAUDE.md": "Be kind."}),
+        "a plain skill": (settings(), skill(".claude") | {BUNDLED: "1"}),
+        "a plain subagent": (settings(), subagent(".claude")),
+        "a model": (settings(model="opus"), settings(model="sonnet")),
+        "a pinned version": (
+            mcp_json(command="npx", args=["-y", "notes@latest"]),
+            mcp_json(command="npx", args=["-y", "notes@1.2.3"]),
+        ),
+        "a script that its skill does not approve": (
+            skill(".claude", "allowed-tools: Bash(git *)") | {BUNDLED: "1"},
+            {BUNDLED: "2"},
+        ),
+        "notes in a host's folder": (settings(), {".claude/notes.md": FILLER}),
+        "a document that a hook prints": (
+            claude_hook("SessionStart", command=f"cat {HERE}.claude/a.txt") | {".claude/a.txt": "a"},
+            {".claude/a.txt": "b"},
+        ),
+    },
+    None: {
+        "prose is wrapped anew": ({"CLAUDE.md": "Be brief\nand kind.\n"}, {"CLAUDE.md": "Be brief and kind.\r\n"}),
+        "a script gets other line ends": (python_guard("a\nb", {}), {"h/g.py": "a\r\nb\r\n"}),
+        "a neighbour of a script that we can follow": (shell_guard("exit 2", {"h/other.py": "1"}), {"h/other.py": "2"}),
+        "a file that a guard only protects": (shell_guard("grep -q src/a.py", {"src/a.py": "1"}), {"src/a.py": "2"}),
+        "a dependency": (
+            guard("npm run check", {"package.json": Json({"scripts": {"check": "a"}})}),
+            {"package.json": Json({"scripts": {"check": "a"}, "dependencies": {"b": "1"}})},
+        ),
+        "a placeholder": (GUARDED, {".claude/agents/.gitkeep": ""}),
+        "a list in another order": (
+            settings(claudeMdExcludes=["a", "b"]),
+            settings(claudeMdExcludes=["b", "a"]),
+        ),
+        "a refused mode goes": (rules(defaultMode="bypassPermissions"), rules()),
+        "the settings move to pyproject.toml": (
+            {OWN: EXPECT},
+            {OWN: None, "pyproject.toml": EXPECT.replace("expect", "tool.engram-lint.expect")},
+        ),
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("direction", "name"), [(direction, name) for direction, changes in DIRECTIONS.items() for name in changes]
+)
+def test_the_riskiest_row_comes_first_and_decides_the_gates(changed, cli, direction, name):
+    root = changed(*DIRECTIONS[direction][name])
+    code, out, _ = cli(root, "diff", "HEAD", "--format", "json", "--fail-on", "wider")
+    assert [row["direction"] for row in json.loads(out)["changes"][:1]] == ([direction] if direction else [])
+    assert code == (direction in ("wider", "unknown"))
+
+
+def test_a_submodule_that_moves_is_unknown_only_where_a_host_may_look(repo, changed, cli):
+    inner = repo({"settings.json": "{}"})
+    commit(inner)
+    root = changed({"README.md": FILLER}, {})
+    for folder in (".claude", "library"):
+        git(root, "-c", "protocol.file.allow=always", "submodule", "add", "-q", inner.as_uri(), folder)
+    commit(root)
+    assert rows(cli, root) == []
+    for folder in (".claude", "library"):
+        commit(write(root / folder, {"settings.json": '{"model": "opus"}'}))
+    assert set(rows(cli, root)) == {"unknown file .claude"}
+
+
+def test_long_runs_fold_and_a_job_summary_stays_small(changed, cli):
+    root = changed(rules(), rules(allow=[f"Bash({'é' * 300}{number} *)" for number in range(2000)]))
+    assert "... and 1,980 more" in cli(root, "diff", "HEAD").out
+    assert cli(root, "diff", "HEAD", "--all").out.count(" added") == 2000
+    summary = cli(root, "diff", "HEAD", "--format", "markdown").out
+    assert len(summary.encode()) < 65_536 and "1,980 are left out" in summary
+
+
+def test_a_new_guards_row_says_that_it_can_block(changed, cli):
+    assert "runs this code, which can block" in cli(changed(settings(), GUARDED), "diff", "HEAD").out
