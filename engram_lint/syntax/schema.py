@@ -8,6 +8,7 @@ Two annotations carry host facts:
   not start), `fault` and `advice`. An empty one puts the whole file at stake again.
 - `x-other-keys`, beside `properties`: the effect of an unlisted key that the host passes over in silence. Only a near
   miss of a listed key is reported. A wrong separator is one too: `[mcp.servers]`, or a key called "permissions.deny".
+  So is a key of several words that one of the mappings below lists.
 
 `title` completes the advice "Write ...". `examples` gives the host tests a valid value where a type is not enough.
 """
@@ -26,10 +27,13 @@ Schema = dict[str, Any]
 MOST_VIOLATIONS = 200
 _IS_THE_DEFAULT = {"excuse": "THERE_ANYWAY"}
 
-# Keywords of our own: a misspelt key, one key written as two nested ones, and two nested keys written as one.
+# Keywords of our own: a misspelt key, one key written as two nested ones, two nested keys written as one, and a key
+# that stands outside its mapping.
 NEAR_MISS = "x-other-keys"
 SPLIT_KEY = "x-split-key"
 JOINED_KEYS = "x-joined-keys"
+INNER_KEY = "x-inner-key"
+SLIPS = (NEAR_MISS, SPLIT_KEY, JOINED_KEYS, INNER_KEY)
 
 
 class Violation(NamedTuple):
@@ -133,6 +137,11 @@ def _slip(key: str, mapping: dict[str, Any], schema: Schema) -> _Slip | None:
         for child in mapping[key]:
             if meant := by_letters.get(folded(key + child)):
                 return _Slip(SPLIT_KEY, [key, child], meant)
+    # A single word, such as "enabled", may mean anything.
+    if "_" in key.strip("_") or not key.islower():
+        homes = [name for name in known if key in _properties_of(schema["properties"][name])]
+        if len(homes) == 1 and not (isinstance(mapping.get(homes[0]), dict) and key in mapping[homes[0]]):
+            return _Slip(INNER_KEY, [key], homes[0])
     return None
 
 
@@ -183,8 +192,10 @@ def _split(violation: Violation, message: str) -> Iterator[Violation]:
         for member in node.members()[:MOST_VIOLATIONS]:
             if member.key not in schema["properties"]:
                 yield violation._replace(node=member, key=near_miss(member.key, known_keys(schema)))
-    elif keyword in (NEAR_MISS, SPLIT_KEY, JOINED_KEYS):
+    elif keyword in SLIPS:
         meant = schema["properties"][message]
+        if keyword == INNER_KEY:
+            meant = meant["properties"][node.key]
         # A misspelt key that only repeats the default loses nothing.
         harmless = isinstance(meant, dict) and "default" in meant and meant["default"] == node.value
         host = {"effect": schema[NEAR_MISS], "severity": "warning"} | (_IS_THE_DEFAULT if harmless else {})

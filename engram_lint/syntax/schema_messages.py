@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Fix, Node, Place
-from engram_lint.syntax.schema import JOINED_KEYS, NEAR_MISS, SPLIT_KEY, Schema, Violation
+from engram_lint.syntax.schema import INNER_KEY, JOINED_KEYS, NEAR_MISS, SPLIT_KEY, Schema, Violation
 from engram_lint.text.secrets import SENSITIVE_KEYS
 from engram_lint.text.wording import closest, did_you_mean, folded, listed, near_miss, quote
 
@@ -73,6 +73,9 @@ def _describe(violation: Violation) -> Wording:
     if keyword == SPLIT_KEY:
         fault = f"{quote(f'{node.parent.key}.{node.key}')} is not a known key here"
         return Wording("unknown-key", node.key_place, fault, did_you_mean(violation.key or ""))
+    if keyword == INNER_KEY:
+        fault = f"{quote(node.key)} is not a known key at this level"
+        return Wording("unknown-key", node.key_place, fault, f"Put it inside {violation.key}")
     if keyword == JOINED_KEYS:
         outer, _, inner = node.key.partition(".")
         fault = f"{quote(node.key)} is read as one key, with a dot in its name"

@@ -4,6 +4,7 @@ import posixpath
 
 from engram_lint.hosts.claude import hooks, marketplaces, mcp, plugin_manifest, skills, subagents
 from engram_lint.loading import hook_maps
+from engram_lint.loading.companions import is_set_aside
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.skill_folders import Depths, skill_files
 from engram_lint.model import Defect, Excuse, RuleId, Scope, Standing
@@ -12,7 +13,7 @@ from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.syntax.schema_messages import name_of
-from engram_lint.text.wording import quote
+from engram_lint.text.wording import listed, quote
 
 _LOSS = "does not load the plugin"
 _NO_HOOKS = "loads none of the plugin's hooks"
@@ -65,6 +66,8 @@ def _load_plugin(loader: Loader, root: str, manifests: list[Node]) -> None:
         holder = manifest.get("hooks") if manifest.get("hooks", "hooks") else manifest
         if holder and holder.members("hooks"):
             hooks.load(loader, holder, scope, hooks.check(loader, holder, _LOSS))
+    for key in ("commands", "agents"):
+        _report_replaced_folder(loader, manifests, root, key)
     _report_strays(loader, root)
 
 
@@ -102,6 +105,29 @@ def _in_place_of_default(loader: Loader, manifests: list[Node], root: str, key: 
     if any(manifest.get(key) for manifest in manifests):
         return _named(loader, manifests, root, key)
     return [f"{root}/{key}"]
+
+
+def _report_replaced_folder(loader: Loader, manifests: list[Node], root: str, key: str) -> None:
+    """For skills, a path in the manifest adds to the usual folder. For these it takes the folder's place."""
+    repository, nodes = loader.repository, _path_nodes(manifests, key)
+    named = [posixpath.normpath(f"{root}/{node.text}") for node in nodes]
+    # Beside another host's manifest, the usual folder may hold that host's files.
+    if not nodes or loader.ownership.shares_plugin(loader.host, root) or any(map(repository.lacks, named)):
+        return
+    loaded = {posixpath.basename(file) for path in named for file in (path, *repository.walk(path))}
+    lost = [
+        path
+        for path in repository.walk(f"{root}/{key}")
+        if path.endswith(".md") and posixpath.basename(path) not in loaded and not is_set_aside(repository, path)
+        if repository.read(path).text.startswith("---")
+    ]
+    if lost:
+        fault = f"{key} replaces the folder {key}/, and leaves out {listed(map(posixpath.basename, lost[:3]))}"
+        fault += f" among {len(lost)} files" if len(lost) > 3 else ""
+        advice = f"Add {quote('./' + posixpath.relpath(lost[0], root), 90)} and any others, or remove {key}"
+        is_a_choice = bool(manifests[0].path) or len(manifests) > 2
+        defect = Defect(nodes[0].place, fault, "loads only what is listed", advice)
+        loader.record(RuleId.FILE_NOT_READ, defect._replace(severity=Excuse.MAY_BE_MEANT) if is_a_choice else defect)
 
 
 def _skill_folders(loader: Loader, manifests: list[Node], root: str) -> list[str]:

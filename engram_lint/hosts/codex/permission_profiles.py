@@ -6,13 +6,16 @@ from collections.abc import Callable
 from engram_lint.hosts.codex import profile_globs
 from engram_lint.hosts.codex.facts import FATAL
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId
+from engram_lint.model import Defect, Excuse, RuleId
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import did_you_mean, listed, near_miss, quote
 
 _BUILT_IN = (":read-only", ":workspace", ":danger-full-access")
 _CAN_BE_EXTENDED = (":read-only", ":workspace")
+_SPECIAL_PATHS = (":workspace_roots", ":project_roots", ":root", ":minimal", ":tmpdir", ":slash_tmp")
+# Words for the project that Codex does not know.
+_FOR_THE_PROJECT = (":workspace", ":project", ":cwd", ":repo", ":workdir")
 # /etc, :tmpdir, ~ and ~/x; and C:\x and \\server\x, which are absolute on Windows.
 _ANCHORED_PATH = r"[/:]|~($|[/\\])|[A-Za-z]:[/\\]|\\\\"
 
@@ -79,6 +82,8 @@ def _check_paths(loader: Loader, profile: Node) -> None:
             fault = f"the path {quote(entry.key)} does not start with a slash, ~/ or a colon"
             advice = 'Write the full path, or put a path of the project under filesystem.":workspace_roots"'
             loader.record(RuleId.INVALID_VALUE, Defect(entry.key_place, fault, FATAL, advice), voids=True)
+        elif entry.key.startswith(":") and entry.key not in _SPECIAL_PATHS:
+            _report_unknown_special_path(loader, entry)
         for leaf in entry.members() or [entry]:
             if leaf.text in ("read", "write") and profile_globs.is_glob(leaf.key.removesuffix("/**")):
                 fault = f"{quote(leaf.key)} is a glob, which can only be denied"
@@ -89,3 +94,14 @@ def _check_paths(loader: Loader, profile: Node) -> None:
                 fault = f"the path {quote(inner.key)} is not a plain path below {quote(entry.key)}"
                 advice = 'Remove each ".." from it, and any "./" or "/" at its start'
                 loader.record(RuleId.INVALID_VALUE, Defect(inner.key_place, fault, FATAL, advice), voids=True)
+
+
+def _report_unknown_special_path(loader: Loader, entry: Node) -> None:
+    meant = _SPECIAL_PATHS[0] if entry.key in _FOR_THE_PROJECT else near_miss(entry.key, _SPECIAL_PATHS)
+    fault, effect = f"{quote(entry.key)} is not one of the special paths", "ignores all that is set for it"
+    if meant:
+        fix = edits.rename_key(entry, meant, safe=False)
+        defect = Defect(entry.key_place, fault, effect, did_you_mean(meant), "warning", fix)
+    else:
+        defect = Defect(entry.key_place, fault, effect, f"Write {listed(_SPECIAL_PATHS, 'or')}", Excuse.UNVERIFIED)
+    loader.record(RuleId.INVALID_VALUE, defect, voids=True)

@@ -9,7 +9,7 @@ from engram_lint.model.permissions import Mode
 from engram_lint.model.setup import SettingsFile
 from engram_lint.syntax.document import Document, Node
 from engram_lint.syntax.json_file import JsonDialect, read_json
-from engram_lint.syntax.schema import JOINED_KEYS, NEAR_MISS, SPLIT_KEY, Violation
+from engram_lint.syntax.schema import SLIPS, Violation
 
 _JSON = JsonDialect(comments=True, bom=False)
 _OPENNESS = {"plan": -1, "default": 0, "auto_edit": 1}
@@ -40,7 +40,7 @@ def load(loader: Loader, path: str, scope: Scope) -> Node:
 def _is_checked_elsewhere(violation: Violation) -> bool:
     node = violation.node
     is_in_server = len(node.path) > 1 and node.path[0] == "mcpServers"
-    is_old_key = violation.keyword in (NEAR_MISS, SPLIT_KEY, JOINED_KEYS) and old_keys.new_place_of(node) is not None
+    is_old_key = violation.keyword in SLIPS and old_keys.new_place_of(node) is not None
     return is_in_server or is_old_key or is_converted(violation)
 
 
