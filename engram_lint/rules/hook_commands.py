@@ -152,8 +152,9 @@ def script_relative(setup: Setup) -> Iterator[Defect]:
         if origin is script.word and command.text.count(relative) > 1:
             advice += " in each place"
         defect = Defect(command.part(script.word.written), fault, _effect_of_relative(setup, hook), advice, fix=fix)
-        is_lost = setup.host.hooks.relative_path_effect and not _is_kept_in_root(setup, hook)
-        yield defect if is_lost else defect._replace(severity=Excuse.NOT_YET)
+        if not setup.host.hooks.relative_path_effect:
+            defect = defect._replace(severity=Excuse.UNVERIFIED)
+        yield defect._replace(severity=Excuse.NOT_YET) if _is_kept_in_root(setup, hook) else defect
 
 
 def _effect_of_relative(setup: Setup, hook: Hook) -> str:

@@ -70,7 +70,8 @@ def _missing_in_skill(repository: Repository, skill: Skill, reference: Reference
     if is_bundled:
         return _missing_bundled_file(repository, folder, reference)
     if found := _with_other_depth(repository, folder, reference.path):
-        return _defect(reference, found, Excuse.MAY_BE_ELSEWHERE)
+        # The file is there, and the link gives its name.
+        return _defect(reference, found, Excuse.LITTLE_LOST)
     return None
 
 

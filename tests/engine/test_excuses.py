@@ -82,6 +82,11 @@ PRINTS_IT = '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command
         ({".gemini/settings.json": '{"tools": {"exclude": ["save_memory"]}}'}, "little or nothing is lost"),
         ({".gemini/settings.json": '{"tools": {"exclude": ["Write", "write_file"]}}'}, "the effect is there anyway"),
         ({".gemini/settings.json": '{"tools": {"exclude": ["Write"]}}'}, "warning"),
+        ({".cursor/rules/a.mdc": '---\nglobs: "*.py"\n---\nUse tabs.\n'}, "this is not confirmed"),
+        (
+            {".claude/skills/a/SKILL.md": SKILL.format("a") + "See [it](../../docs/ops.md).\n", "docs/ops.md": LINES},
+            "little or nothing is lost",
+        ),
     ],
 )
 def test_a_hosts_own_excuse_is_the_true_one(repo, files, expected):

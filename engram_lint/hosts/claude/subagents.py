@@ -107,9 +107,7 @@ def _report_keys_ignored_in_plugins(loader: Loader, fields: Node) -> None:
             defect = Defect(node.key_place, f"{key} is set on a plugin's subagent", "ignores it", advice)
             if _is_the_projects_too(loader, fields):
                 effect = "applies it in this project, but not where the plugin is installed"
-                defect = defect._replace(
-                    effect=effect, advice="Do not rely on it there", severity=Excuse.FOR_ANOTHER_HOST
-                )
+                defect = defect._replace(effect=effect, advice="Do not rely on it there", severity=Excuse.MAY_BE_MEANT)
             loader.record(RuleId.IGNORED_KEY, defect)
 
 

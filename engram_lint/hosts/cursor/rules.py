@@ -122,7 +122,7 @@ def _report_disputed_globs(loader: Loader, globs: Node, scope: Scope) -> None:
     else:
         return
     effect = "may match no file with it, according to some reports"
-    loader.record(RuleId.RULE_NEVER_LOADS, Defect(globs.key_place, fault, effect, advice, Excuse.MAY_BE_MEANT))
+    loader.record(RuleId.RULE_NEVER_LOADS, Defect(globs.key_place, fault, effect, advice, Excuse.UNVERIFIED))
 
 
 def _report_unattached(loader: Loader, fields: Node) -> None:
