@@ -10,18 +10,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engram_lint.analysis.access import access, read_only_setting
-from engram_lint.analysis.claims import Claim, claims_of
+from engram_lint.analysis.claims import UNCHANGED, Claim, claims_of
 from engram_lint.analysis.claims.words import SERVICE, compiled
 from engram_lint.analysis.own_writes import orders_writes
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Setup, Skill
+from engram_lint.model.facts import Moment
 from engram_lint.syntax.document import Node
 from engram_lint.text import lazy
 
 _CAPABILITY_BY_ROLE = {"edit": "edit", "write": "edit", "shell": "shell", "fetch": "web", "search": "web"}
-_UNCHANGED = frozenset(["read-only", "edit"])
 # .opencode/skills, but not skills/.curated
 _TOOLS_OWN_FOLDER = lazy.pattern(r"(?:^|/)\.(?!agents/)[^/]+/(?:[^/]+/)?skills?/")
+_NAMES_A_GUARD = lazy.pattern(r"\bhook (?:blocks|denies|enforces)\b|(?:blocked|enforced) by (?:\S+ ){1,3}hook\b")
 _ABOUT_FILES = lazy.pattern(r"\b(?:files?|code|codebase|repo\w*|tree|disk|edit\w*|fichiers?|dépôt)\b")
 
 
@@ -67,7 +68,7 @@ def unenforced_claim(setup: Setup, skill: Skill) -> UnenforcedClaim | None:
         return None
     found = list(_unenforced_claims(setup, skill))
     strongest = [entry for entry in found if entry.is_evident] or found
-    if not strongest:
+    if not strongest or _relies_on_a_guard(setup, skill):
         return None
     tools = dict.fromkeys(tool for entry in strongest for tool in entry.remaining)
     return strongest[0]._replace(remaining=list(tools))
@@ -82,8 +83,8 @@ def _unenforced_claims(setup: Setup, skill: Skill) -> Iterator[UnenforcedClaim]:
         return
     for claim in claims_of(skill.fields, search_body=sets_tools):
         rules_out = claim.rules_out
-        if rules_out & _UNCHANGED and not _leaves_files_alone(setup, skill, claim):
-            rules_out -= _UNCHANGED
+        if rules_out & UNCHANGED and not _leaves_files_alone(setup, skill, claim):
+            rules_out -= UNCHANGED
         if remaining := remaining_tools(setup, skill, rules_out):
             yield UnenforcedClaim(claim, remaining, sets_tools and (claim.strength == "ability" or has_list))
 
@@ -95,22 +96,36 @@ def _leaves_files_alone(setup: Setup, skill: Skill, claim: Claim) -> bool:
     return not _is_client_of_a_service(skill) or bool(_ABOUT_FILES.search(claim.sentence))
 
 
+def _relies_on_a_guard(setup: Setup, skill: Skill) -> bool:
+    """Whether it has a guard of its own, or says that a hook stops it and there is one. That may enforce any claim."""
+    guards = [hook for hook in setup.hooks if setup.meaning_of(hook) is Moment.BEFORE_TOOL]
+    if any(hook.handler.source is skill.source for hook in guards):
+        return True
+    return bool(guards) and bool(_NAMES_A_GUARD.search(skill.source.text))
+
+
 def _is_client_of_a_service(skill: Skill) -> bool:
-    """Whether it can reach out of the repository, and either names a service or lists nothing that reads files."""
+    """Whether it can reach out, does not search the files, and either names a service or does not even read them."""
     names = _listed(skill)
     roles = set(map(role_of, names))
     if names and roles.isdisjoint({"shell", "fetch"}) and not any(name.startswith("mcp_") for name in names):
         return False
+    if roles & {"grep", "glob"}:
+        return False
     if compiled(rf"\b{SERVICE}\b").search(skill.description.lower()):
         return True
-    return bool(names) and roles.isdisjoint({"read", "grep", "glob"})
+    return bool(names) and "read" not in roles
 
 
 def _listed(skill: Skill) -> list[str]:
     """The tools that the skill approves, wholly or in part."""
     lists = filter(None, (skill.fields.get("allowed-tools"), skill.fields.get("permissions", "allow")))
-    items = (item.text for tool_list in lists for item in tool_list.strings())
-    return [name for item in items for name in re.findall(r"(\w++)(?:\s?\([^)]*+\))?", item)]
+    return [name for tool_list in lists for name in names_in(tool_list)]
+
+
+def names_in(tool_list: Node) -> list[str]:
+    """Without their patterns."""
+    return [name for item in tool_list.strings() for name in re.findall(r"(\w++)(?:\s?\([^)]*+\))?", item.text)]
 
 
 def _granted(setup: Setup, skill: Skill) -> frozenset[str]:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from engram_lint.analysis.claims import Claim, claims_of
+from engram_lint.analysis.claims import UNCHANGED, Claim, claims_of
 from engram_lint.analysis.own_writes import orders_writes
+from engram_lint.analysis.restrictions import names_in
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import RuleId, Scope, Setup, Standing, Subagent
 from engram_lint.model.facts import Moment
@@ -44,28 +45,28 @@ def _broken_claim(setup: Setup, subagent: Subagent) -> BrokenClaim | None:
     editing = [tool for tool in setup.host.tools.editing if subagent.has(tool)]
     if not editing or not subagent.loaded or subagent.edit_guard or fields is None or scope is None:
         return None
-    # Deep in the prompt of a subagent that lists a writing tool, "read-only" is about the code, not its reports.
-    is_listed = subagent.tools is not None and subagent.edit_grant is None
-    claim = _read_only_claim(fields, in_body_too=not is_listed)
-    if claim is None:
-        return None
     remaining = [tool for tool in editing if not _is_denied(setup, scope, tool)]
-    if not remaining:
+    if not remaining or _knows_that_it_writes(subagent, remaining):
         return None
-    # An author who leaves a tool for new files and none for editing, or says where the report goes, knows of it.
-    was_chosen = is_listed or bool(subagent.removed)
-    if (was_chosen and all(role_of(tool) == "write" for tool in remaining)) or orders_writes(fields):
-        return None
-    return BrokenClaim(claim, remaining)
+    # Beside a list that leaves editing out, even "never modifies code" shows that the author counts on the list.
+    claim = _read_only_claim(fields, habits_too=subagent.edit_grant is not None)
+    return BrokenClaim(claim, remaining) if claim and not orders_writes(fields) else None
 
 
-def _read_only_claim(fields: Node, *, in_body_too: bool) -> Claim | None:
-    search_body = in_body_too and _has_read_only_words(fields.source)
+def _knows_that_it_writes(subagent: Subagent, remaining: list[str]) -> bool:
+    """Whether the author has left it a tool for new files and none for editing, or listed one for its notes."""
+    if subagent.edit_grant and subagent.restriction:
+        return any(role_of(name) in ("edit", "write") for name in names_in(subagent.restriction))
+    was_chosen = subagent.tools is not None or bool(subagent.removed)
+    return was_chosen and all(role_of(tool) == "write" for tool in remaining)
+
+
+def _read_only_claim(fields: Node, *, habits_too: bool) -> Claim | None:
+    search_body = habits_too or _has_read_only_words(fields.source)
     if not search_body and not _DESCRIPTION_WORDS.search(fields.text_at("description")):
         return None
-    # An account of its habits, such as "never modifies code", does not show that the author counts on a restriction.
-    claims = (claim for claim in claims_of(fields, search_body=search_body) if claim.strength == "ability")
-    return next((claim for claim in claims if claim.rules_out & {"read-only", "edit"}), None)
+    claims = (claim for claim in claims_of(fields, search_body=search_body) if claim.rules_out & UNCHANGED)
+    return next((claim for claim in claims if habits_too or claim.strength == "ability"), None)
 
 
 def _has_read_only_words(source: Source) -> bool:

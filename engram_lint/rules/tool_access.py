@@ -37,8 +37,9 @@ def not_a_restriction(setup: Setup) -> Iterator[Defect]:
     A tool that the list grants is never reported, and the fix never denies it. A skill that lists Edit or Write, says
     what it writes or takes an option such as --fix is not read-only, whatever it calls itself. The claim must be about
     the whole skill: not one mode or step, nor a service that it queries. An order in the prompt ("do not edit files")
-    is no claim, and a list with no claim is correct use. Skills in another tool's folder are left alone. On a skill
-    that makes no attempt to set its tools, "read-only" in the description is a note.
+    is no claim, and a list with no claim is correct use. Skills in another tool's folder are left alone, and so are
+    those that rely on a hook. On a skill that makes no attempt to set its tools, "read-only" in the description is a
+    note.
 
     On Devin, add permissions.deny and keep allowed-tools: a published run found that the two block only together.
     """
@@ -113,8 +114,8 @@ def subagent_not_read_only(setup: Setup) -> Iterator[Defect]:
     A subagent without a list of tools has them all. In Claude Code the memory field adds Write and Edit to any list.
     A subagent that has only a shell left is not reported, nor one whose edits a hook, its permission mode or a deny
     rule stops, nor one that says what it writes or was given Write alone, for its report. A mere account of its
-    habits, such as "never modifies code", is no claim. In Codex, where no field of a subagent takes editing away, the
-    finding is a note.
+    habits, such as "never modifies code", is a claim only where memory undoes a list without editing tools. In Codex,
+    where no field of a subagent takes editing away, the finding is a note.
     """
     for subagent, broken in broken_claims(setup).items():
         yield _subagent_defect(setup, subagent, broken)

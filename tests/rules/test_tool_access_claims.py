@@ -38,6 +38,8 @@ Report-only. This skill never edits guide files or page files.
 Compares the two schemas. Reports only; does not fix.
 Audits the infrastructure without modifications.
 Search, compare and trace — never modify.
+Explains the state. Changes nothing.
+Reviews the plan. Does not edit the plan or any source files.
 Relit la documentation sans pouvoir toucher aux fichiers.
 """
 BODIES = """
@@ -58,6 +60,12 @@ This skill never edits guide files or page files.
 No fixes — diagnosis only.
 No files are modified.
 This skill only reports.
+Read-only advisor.
+This is a read-only dashboard skill.
+This skill is read-only against the working tree.
+This command is verify-only.
+You never modify files.
+`allowed-tools` excludes Edit and Write.
 This agent performs read-only analysis.
 # Licence audit (read-only)
 このスキルは**読み取り専用**。
@@ -121,6 +129,12 @@ Vérifie que les volumes Docker sont montés en lecture seule.
 Tidies the configuration. Default is review-only.
 Read-only on the entries.
 Runs the checks and a read-only review.
+Formats the docs; link findings are report-only.
+Audit (read-only) or fix the docs.
+Two modes: audit (read-only) and scaffold.
+Supersedes an entry. Never deletes.
+Plans the feature. Does not write code.
+Covers the sandboxed bash tool.
 Rendre les champs en lecture seule.
 """
 OTHER_BODIES = """
@@ -151,6 +165,10 @@ The server hides some tools, so other tools are unavailable there.
 Flag any prompt that says "this skill is read-only".
 That is a hosted service the agent cannot edit.
 The source session is read-only.
+Read-only diagnostics are allowed.
+You are the lead; reviewers are read-only.
+You never write code.
+Starts the code-analyst agent. It is read-only.
 ## Read-only inspection
 **Read-only mode:** list the findings and stop.
 With `--check`, this skill is read-only.
@@ -236,6 +254,28 @@ STRUCTURES = {
         (f"description: Reads Slack.\n{WITH_SHELL}", "This skill never writes."),
     ),
     "no tool that reads files": ((WITH_SHELL, CLAIM), ("allowed-tools: Bash", CLAIM)),
+    "a list that searches the files": (
+        (f"description: Audits the API.\n{WITH_SHELL}, Grep", CLAIM),
+        (f"description: Audits the API.\n{WITH_SHELL}", CLAIM),
+    ),
+    "a description that says that it writes": (
+        (f"description: Scans the logs, and writes nothing.\n{READING}", CLAIM),
+        (f"description: Scans the logs, then writes a digest.\n{READING}", CLAIM),
+    ),
+    "words that it prints": (
+        (READING, f'{CLAIM}\n\nSay "Run setup, then edit config.yaml".'),
+        (READING, f"{CLAIM}\n\nRun setup, then edit config.yaml."),
+    ),
+    "a write that it advises": (
+        (READING, f"{CLAIM}\n\nIf stale, suggest: update README.md"),
+        (READING, f"{CLAIM}\n\nIf stale: update README.md"),
+    ),
+    "a guard of its own": (
+        (READING, CLAIM),
+        (f"{READING}\nhooks:\n  PreToolUse:\n  - hooks: [{{type: command, command: exit 2}}]", CLAIM),
+    ),
+    "its own name": ((f"name: audit\n{READING}", "`/audit` is read-only."), (READING, "`/scan` is read-only.")),
+    "a pronoun": ((READING, "## Notes\n\nThis is read-only."), (READING, "## Polling\n\nThis is read-only.")),
     "a mode": ((READING, f"## Step 5\n\n{CLAIM}"), (READING, f"## Audit mode\n\n### Notes\n\n{CLAIM}")),
     "a step": (
         (READING, "## Step 1\n\n## Role\n\nYou cannot edit files."),
@@ -253,6 +293,29 @@ def test_structure_decides_before_wording(tmp_path, reported, silent, newline):
         return rules(lint(write(tmp_path / folder, files)))
 
     assert (found("a", *reported), found("b", *silent)) == ([RULE], [])
+
+
+@pytest.mark.parametrize(("has_hook", "expected"), [(True, []), (False, [RULE])])
+def test_a_skill_may_rely_on_a_hook_that_exists(repo, has_hook, expected):
+    hooks = {"PreToolUse": [{"matcher": "Edit|Write", "hooks": [{"type": "command", "command": "exit 2"}]}]}
+    files = skill(".claude", READING, f"{CLAIM} A hook blocks every edit.") | settings(hooks=hooks if has_hook else {})
+    assert rules(lint(repo(files))) == expected
+
+
+@pytest.mark.parametrize(
+    ("tools", "body", "is_reported"),
+    [
+        ("Read\nmemory: project", "You never modify files.", True),
+        ("Read, Edit", "You never modify files.", False),
+        ("Read\nmemory: project", "You are read-only.\n\nUpdate your MEMORY.md.", True),
+        ("Read\nmemory: project", "You are read-only.\n\nUpdate CHANGELOG.md.", False),
+        ("Read, Write\nmemory: project", "You are read-only.", False),
+        ("Read, Edit", "You are read-only.", True),
+    ],
+)
+def test_a_subagents_list_decides_which_words_are_a_claim(repo, tools, body, is_reported):
+    text = f"---\nname: reviewer\ndescription: Reviews.\ntools: {tools}\n---\n\n{body}\n"
+    assert rules(lint(repo({".claude/agents/reviewer.md": text}))) == ["subagent-not-read-only"] * is_reported
 
 
 @pytest.mark.parametrize(("folder", "expected"), [("pack", [RULE]), (".opencode", []), ("app/.kimi-code", [])])

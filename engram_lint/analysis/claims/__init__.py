@@ -21,6 +21,9 @@ from engram_lint.syntax.frontmatter import Frontmatter
 
 Origin = Literal["description", "body", "comment"]
 
+# What a claim to leave the files alone rules out.
+UNCHANGED = frozenset(["read-only", "edit"])
+
 _SENTENCE_END = r"。|[.!?](?=[\s*_\"')]|$)|\n\s*\n|\n(?=\s*(?:[-+>#|]|\d+[.)]))|\n(?= {0,4}[A-ZÀ-Ý])|\|"
 _REACH = 300
 _MOST_SENTENCES = 100
@@ -48,10 +51,10 @@ def claims_of(fields: Node, *, search_body: bool) -> tuple[Claim, ...]:
 
 def _all_claims(fields: Node, search_body: bool) -> Iterator[Claim]:
     source, document = fields.source, fields.document
-    description = fields.get("description")
+    description, name = fields.get("description"), fields.text_at("name").lower()
     # Finding the description's place costs a parse, so look for a cue first.
     if description and _suspects(description.text, "description"):
-        yield from _placed(description.value_place, "description")
+        yield from _placed(description.value_place, "description", name)
     if not search_body or not isinstance(document, Frontmatter):
         return
     for comment in comments.yaml_comments(document):
@@ -59,7 +62,7 @@ def _all_claims(fields: Node, search_body: bool) -> Iterator[Claim]:
             yield from _comment_claims(fields, comment)
     body_start = document.body_start
     body = Span(body_start, min(len(source.text), body_start + markdown.MAX_CHARACTERS))
-    for claim in _placed(Place(source, body), "body", partial(_sections_at, source, body_start)):
+    for claim in _placed(Place(source, body), "body", name, partial(_sections_at, source, body_start)):
         span = claim.place.span
         if markdown.is_prose(source, span.start, body_start) or markdown.is_prose(source, span.end - 1, body_start):
             yield claim
@@ -74,7 +77,9 @@ def _sections_at(source: Source, body_start: int, offset: int) -> list[str]:
     return list(titles.values())
 
 
-def _placed(region: Place, origin: Origin, sections_at: Callable[[int], list[str]] | None = None) -> Iterator[Claim]:
+def _placed(
+    region: Place, origin: Origin, name: str = "", sections_at: Callable[[int], list[str]] | None = None
+) -> Iterator[Claim]:
     text = region.text
     # Each replacement keeps the length, so that offsets hold. Lowering İ would not.
     for mark, plain in (("*", " "), ("`", " "), ("\u00a0", " "), ("’", "'"), ("İ", "I")):
@@ -87,7 +92,7 @@ def _placed(region: Place, origin: Origin, sections_at: Callable[[int], list[str
         for match in compiled(form.pattern).finditer(sentence):
             first, last = match.span("claim" if match.groupdict().get("claim") else 0)
             sections = sections_at(offset + first) if sections_at else None
-            context = subjects.Context(sentence[:first], sentence[first:last], sentence[last:], earlier, sections)
+            context = subjects.Context(sentence[:first], sentence[first:last], sentence[last:], earlier, sections, name)
             rules_out = phrases.ruled_out_by(form, match[0], context.after)
             if rules_out and subjects.is_said_of_skill(context, needs_subject=form.needs_subject):
                 place = Place(region.source, Span(offset + first, offset + last))

@@ -14,11 +14,11 @@ from engram_lint.analysis.claims.words import ACTIVITY, OTHER_THING, THIS_SKILL,
 # "ability": it cannot. "behaviour": it does not. An order, "do not edit files", is no claim and needs no enforcing.
 Strength = Literal["ability", "behaviour"]
 
-_LOOKS = "inspection view analysis search report review diagnosis audit advisory"
+_LOOKS = "inspection view analysis search reports? review diagnos\\w+ verify audit"
 # "read-only", "report-only", "non-mutating", "lecture seule"
 _READ_ONLY = rf"(?P<claim>\b(?:read-?only|{any_of(_LOOKS)}-only|non-?mutating|lecture (?:seule|uniquement)))\b"
-# Not followed by what else it may describe: "read-only replica"
-_NOT_OF_A_THING = rf"(?!(?: [\w-]+)? {OTHER_THING}\b)"
+# Not followed by what else it may describe: "read-only replica", "read-only commands are allowed"
+_NOT_OF_A_THING = rf"(?!(?: (?!and\b)[\w-]+)? (?:{OTHER_THING}|is|are)\b)"
 _WHOLE = any_of("repo repository codebase code~base code project workspace working~tree file~?system disk sources?")
 # "any files", "the repository", "anything"
 _FILES = (
@@ -30,7 +30,7 @@ _FILES = (
 _PLAINLY = (
     r"(?= ?(?:$|[,;:.!()—–\"']|- |(?:or|and|nor|while|here|at all|whatsoever|itself|yourself|ever|because|so|since"
     r"|by design|on purpose|even|is available|available|ni|ou|et|pendant|ici|car)\b|(?:in|on|to"
-    r"|during|within|from|for|with|under|dans"
+    r"|during|within|from|for|with(?: respect to)?|against|under|dans"
     rf"|sur|pour|du|au|depuis) (?:the |your |le |la )?(?:{_WHOLE}|duration|durée|this|ce|cette|skill"
     r"|you|dépôt|projet|any way)\b))"
 )
@@ -110,8 +110,7 @@ _CANNOT = any_of(
     "guaranteed~(?:not|never)~to "
     "sans~pouvoir"
 )
-# "does not", and the "never" of "never modifies" but not of the order "never modify"
-_DOES_NOT = r"(?:does not |doesn't |will not |won't |will never |never (?=\w+s\b)|(?:ne |n')(?=\w+[et]\b))"
+_DOES_NOT = r"(?:do(?:es)?(?: not|n't) |will not |won't |(?:will )?never |(?:ne |n')(?=\w+[et]\b))"
 # "other tools", "everything except read", "anything else"
 _OTHER_TOOLS = (
     r"(?:(?:other|remaining|unlisted) tools?|(?:any|every) (?:other )?tool(?: \w+){0,5}(?: allowed-tools)?"
@@ -176,8 +175,8 @@ _BARRED_STARTS = (
 FORMS = (
     Form(
         example="This skill is read-only.",
-        cues=(*_READ_ONLY_CUES, *_cues("read reports? diagnosis analysis", " only"), "only re[ap]"),
-        pattern=rf"(?:{_READ_ONLY}|\b(?:read|reports?|diagnosis|analysis) only|only re(?:ads|ports)(?: {_FILES})?)"
+        cues=(*_READ_ONLY_CUES, *_cues(f"read {_LOOKS}", " only"), "only re[ap]"),
+        pattern=rf"(?:{_READ_ONLY}|\b(?:read|{any_of(_LOOKS)}) only|only re(?:ads|ports)(?: {_FILES})?)"
         rf"(?: mode(?! ?:)| {_MEANS})?{_PLAINLY}",
         rules_out="read-only",
     ),
@@ -190,10 +189,9 @@ FORMS = (
     Form(
         example="A safe, read-only look at the licences.",
         cues=_READ_ONLY_CUES,
-        pattern=rf"(?:^\W*(?:an? )?(?:\w+ly |safe,? )?|\ben (?:mode )?){_READ_ONLY}{_NOT_OF_A_THING}"
-        r"(?! (?:mode \w|(?:on|for|over|with|against|by default|first)\b))",
+        pattern=rf"(?:(?:^|—|\b(?:is|are)\b)\W*(?:an? )?(?:\w+ly |safe,? )?|\ben (?:mode )?){_READ_ONLY}"
+        rf"{_NOT_OF_A_THING}(?! (?:mode|on|for|over|with|against|by default|first)\b)",
         rules_out="read-only",
-        in_body=False,
     ),
     Form(
         example="このスキルは読み取り専用。",
@@ -223,7 +221,7 @@ FORMS = (
         ),
         pattern=r"(?:(?:tool )?access |tools |accès |outils )?(?:is |are |est |sont )?"
         + any_of("restricted limited confined sandboxed locked~down restreinte?s? limitée?s?")
-        + rf" (?:to )?(?:only )?(?:{_TOOLS}|{_ONLY_LOOKING}|read-only {_MEANS})",
+        + rf" (?:to |(?=à|aux))(?:only )?(?:{_TOOLS}|{_ONLY_LOOKING}|read-only {_MEANS})",
         rules_out="only-listed",
     ),
     Form(
@@ -280,7 +278,8 @@ FORMS = (
         cues=("allowed-tools",),
         pattern=r"allowed-tools(?: \w+){0,3} "
         + any_of(
-            "restricts limits prevents blocks ensures guarantees enforces keeps restreint limite empêche garantit"
+            "restricts limits prevents blocks excludes ensures guarantees enforces keeps restreint limite empêche "
+            "garantit"
         ),
         rules_out="only-listed",
         needs_subject=False,
@@ -335,23 +334,23 @@ FORMS = (
     Form(
         example="This skill never modifies files.",
         cues=(
-            *_cues(r"does~not doesn't will~(?:not|never) won't ne(?<!\wne) never(?=~\w+s\b)", _ON_ACTION),
+            *_cues(r"not n't ne(?<!\wne) never", _ON_ACTION),
             "n'(?:é|exé)",
-            *_cues("makes writes", " no"),
+            *_cues("makes writes changes modifies", " no"),
         ),
-        pattern=rf"{_DOES_NOT}(?:{_ACTION}|{_CHANGES} (?:[\w-]+ ){{1,3}}(?:files?|code)\b{_PLAINLY})"
-        rf"|(?:makes|writes) no(?:thing| (?:\w+ )?(?:files|changes|edits|modifications)){_PLAINLY}",
+        pattern=rf"{_DOES_NOT}(?:{_ACTION}|{_CHANGES} (?:[\w-]+ ){{1,5}}(?:files?|code)\b{_PLAINLY})"
+        rf"|(?:makes|writes|changes|modifies) no(?:thing| (?:\w+ )?(?:files|changes|edits|modifications)){_PLAINLY}",
         rules_out=None,
         strength="behaviour",
     ),
     Form(
         example="Explains the module without modifying any files.",
         cues=_cues(
-            r"no\b aucune? pas~de? sans without never not",
+            r"no\b aucune? pas~de? sans without",
             r"\W+(?:\w+ )?(?:writ|edit|modif|chang|alter|touch|run|shell|bash|exec|command|network|[ée]cri|édit|exéc)",
         ),
         pattern=rf"\b(?:no|without|aucune?|pas de|pas d'|sans) ?{_NOUN}(?: de fichiers?| allowed)?{_PLAINLY}"
-        rf"|\b(?:(?:without (?:ever )?|sans (?:jamais )?)(?=\w+ \w)|never |do not ){_ACTION}",
+        rf"|\b(?:without (?:ever )?|sans (?:jamais )?)(?=\w+ \w){_ACTION}",
         rules_out=None,
         strength="behaviour",
         in_body=False,
@@ -373,7 +372,8 @@ CORRECT_ACCOUNT = (
 )
 
 _CAPABILITIES = {
-    "edit": rf"\b(?:{_CHANGE}|{_EDIT_NOUN})\b",
+    # What only "never deletes" or "does not write code" may still edit files.
+    "edit": rf"\b(?:(?!delet|supprim|writ\w+ code){_CHANGE}|{_EDIT_NOUN}(?! code))\b",
     "shell": rf"\b(?:{_RUNNING}{_PLAINLY}|{_SHELL_NOUN}\b)",
     "web": rf"\b{_WEB_NOUN}\b",
 }

@@ -12,7 +12,7 @@ _CLAUSE_START = (
 _GENERAL = any_of(
     "important notes? warning safety security scope constraints? limit\\w+ restrictions? "
     "rules? guardrails? boundar\\w+ principles? guidelines? overview purpose role contract behaviou?r not attention "
-    "remarque sécurité contraintes? règles"
+    "guarantees? gotchas? instructions remarque sécurité contraintes? règles"
 )
 # One under which it speaks of a part of its work.
 _PART = r"\b(?:modes?|phases?|steps?|stages?|options?|examples?|prompts?|templates?|dry.run|étapes?)\b|--\w"
@@ -21,12 +21,13 @@ _FILLER = any_of(
     "can may should a an the all any in as also therefore now here strictly entirely purely fully completely always "
     "deliberately intentionally est es êtes sont a avez as fonctionne reste[sz]? opère[sz]? travaille[sz]? s'exécute "
     "agit en mode une? les? la l' des tous toute strictement entièrement toujours pouvez peut devez doit n'a n'as "
-    "n'avez ne dispose[z]? d' technically techniquement guaranteed t'est performs?"
+    "n'avez ne dispose[z]? d' technically techniquement guaranteed t'est performs? provides"
 )
-_PRONOUN = r"\b(?:it|il|elle)$"
-_SELF = (
-    rf"(?:{THIS_SKILL}|\b(?:you|vous|tu|this|there|il n'y|the (?:agent|assistant|model)|l'agent|devin|claude|codex))"
-)
+_PRONOUN = r"\b(?:it|il|elle|this)$"
+_SELF = rf"(?:{THIS_SKILL}|\b(?:you|vous|tu|there|il n'y|the (?:agent|assistant|model)|l'agent|devin|claude|codex))"
+_NAMED = r"\b(?:the|ce) skill|\bthis (?:is an? (?:\S+ ){1,2})?(?:skill|command|agent)|スキル"
+# "Never edit files", as against "never edits files"
+_ORDER = r"(?:do not|don't|never) (?!\w+s\b)"
 _JOINER = r"(?: and| but| et| mais|,)$"
 _SUBORDINATE = rf"(?<!skill)\s(?:that|whether|which|who|whose|where|why|que|qui|dont|où)\b|\b{OTHER_THING}\b"
 _OTHER_AGENT = (
@@ -40,12 +41,12 @@ _CONDITION = (
     rf"\b(?:if|unless|whether|until|(?:when|whenever|lorsque|quand|during|pendant)(?! {THIS_SKILL})|si|e\.g|example)\b"
     r"|\b(?:not|isn't|pas|no longer) (?:an? |en )?$|\b(?:phase|step|stage|étape|exemple|unlike|contrairement)\b"
     r"|\b(?:spawn|launch|delegate|dispatch|lancez)\w*\b"
-    r"|\b(?:default|not for|(?:this|that|\w+-\w+) mode)\b|(?<!\S)--\w|\band an? $"
+    r"|\b(?:default|modes|not for|(?:this|that|\w+-\w+) mode)\b|(?<!\S)--\w|\band an? $"
 )
 _EXCEPTION = (
     r"\b(?:default|until|unless|except|apart from|other than|yet|par défaut|sauf|jusqu|hormis"
     r"|(?:without|sans) (?:\w+ )?(?:asking|approval|confirm\w+|permission|demander)"
-    r"|during (?:this )?(?:phase|step))|^:\W*$"
+    r"|during (?:this )?(?:phase|step))|^:\W*$|^\) or\b"
 )
 
 
@@ -57,6 +58,7 @@ class Context(NamedTuple):
     earlier: str
     # The titles of the sections that it lies in, below the prompt's own title. None outside the prompt.
     sections: list[str] | None
+    skill_name: str
 
 
 def is_said_of_skill(context: Context, *, needs_subject: bool) -> bool:
@@ -66,7 +68,7 @@ def is_said_of_skill(context: Context, *, needs_subject: bool) -> bool:
     if is_quoted or compiled(_CONDITION).search(before) or compiled(_EXCEPTION).search(after):
         return False
     # Only a sentence that names the skill speaks for the whole from within one step. From within a mode, none does.
-    is_named = compiled(r"\b(?:this|the|ce) skill|this (?:command|agent)|スキル").search(before + context.words)
+    is_named = compiled(_NAMED).search(before + context.words + after[:20])
     if compiled(r"\bmode\b|--\w|dry.run" if is_named else _PART).search(" ".join(sections or ())):
         return False
     if not needs_subject:
@@ -74,23 +76,36 @@ def is_said_of_skill(context: Context, *, needs_subject: bool) -> bool:
     *previous, clause = compiled(_CLAUSE_START).split(before)
     # What leads up to the phrase, without filler: "this skill" in "this skill is strictly read-only".
     lead = compiled(rf"^[\W\d]*|(?:(?:(?<![\w'])|(?=')){_FILLER}(?: |$|(?<=')))*\s*$").sub("", clause).strip()
+    if in_body and compiled(_ORDER).match(context.words) and not lead.endswith("you"):
+        return False
+    if lead and lead == context.skill_name:
+        return True
     if not lead:
         # After a label or a first clause, the subject is whatever that was about.
         label = previous[-1] if previous else ""
         return _is_implied_in_body(context, label) if in_body else not _is_other(label)
     if compiled(_PRONOUN).search(lead):
         antecedents = context.earlier + before if in_body else before
-        return not compiled(rf"{_OTHER_AGENT}|\b{OTHER_THING}\b|script").search(antecedents)
+        has_rival = compiled(rf"{_OTHER_AGENT}|-\w+ agent|\b{OTHER_THING}\b|script").search(antecedents)
+        return bool(is_named) or (not has_rival and _is_in_general_section(context))
     # "A service the agent cannot edit" is about the service.
     if compiled(rf"(?<!and)(?<!but)(?<=\w) {_SELF}$").search(lead) and context.words.startswith(
         ("can", "never", "does")
     ):
         return False
     if compiled(rf"{_SELF},?$").search(lead):
-        return not compiled(_OTHER_AGENT).search(before)
+        # Under a heading of its own, "this check" is that section's.
+        is_whole = is_named or not lead.startswith("this") or _is_in_general_section(context)
+        return bool(is_whole) and not compiled(_OTHER_AGENT).search(before)
     # "This skill lists the licences and cannot edit files."
     goes_on = compiled(rf"^{_SELF}\b.*(?:{_JOINER}|\b{ACTIVITY}(?: that| which| qui)?$)").search(lead)
-    return (bool(goes_on) or not in_body) and not _is_other(lead)
+    # A description is about the skill, but for a clause with a subject of its own: "the findings are report-only".
+    is_implied = not in_body and not compiled(r"\b(?:is|are) $").search(clause)
+    return bool(goes_on or is_implied) and not _is_other(lead)
+
+
+def _is_in_general_section(context: Context) -> bool:
+    return all(compiled(rf"\b{_GENERAL}\b").search(title) for title in (context.sections or [])[-1:])
 
 
 def _is_implied_in_body(context: Context, label: str) -> bool:
@@ -102,8 +117,7 @@ def _is_implied_in_body(context: Context, label: str) -> bool:
     # In a table's cell, or after another sentence of a list's item, it describes that row or item.
     if compiled(r"(?m)^ ?(?:\||(?:[-+>]|\d+[.)]).*\w).*\Z").search(context.earlier):
         return False
-    is_general = all(compiled(rf"\b{_GENERAL}\b").search(title) for title in (context.sections or [])[-1:])
-    return is_general and bool(
+    return _is_in_general_section(context) and bool(
         compiled(
             rf"^\W*(?:(?:\w+ )?(?:{_GENERAL}|mode|access|tools|permissions|fixes|edits|accès|outils)\W*)?$"
         ).search(label)

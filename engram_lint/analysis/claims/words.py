@@ -25,7 +25,7 @@ ACTIVITY = any_of(
 # What a skill reaches through a shell or a server. To only read from one says nothing about files.
 SERVICE = any_of(
     r"replicas? databases? db connections? tokens? accounts? apis? endpoints? \w*sql quer(?:y|ies) buckets? clusters? "
-    r"cloud dashboards? web\W?(?:pages?|sites?) browsers? \w*mail inbox slack réplicas? répliques? bases? connexions?"
+    r"cloud web\W?(?:pages?|sites?) browsers? \w*mail inbox slack réplicas? répliques? bases? connexions?"
 )
 # What else is commonly read-only, or short of rights.
 OTHER_THING = any_of(
