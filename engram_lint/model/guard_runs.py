@@ -1,5 +1,6 @@
 """How a host runs a guard, and what it makes of the answer. Each host fills one record, in decisions/guards.py."""
 
+import math
 from collections.abc import Callable, Mapping
 from enum import Enum
 from types import MappingProxyType
@@ -68,6 +69,8 @@ class GuardRunner(NamedTuple):
     default_seconds: float
     # The verdict once a guard has asked or approved, given the decision of the rules alone.
     weigh: Callable[[Setup, Question, Decision, Stance], Answer] = _where_both_agree
+    # How many seconds it still listens to a guard's children, once the guard has exited.
+    linger: float = math.inf
     # Whether each hook sees the input as the one before left it, and the first that blocks or asks ends the chain.
     runs_in_turn: bool = False
     # Whether a hook's further condition lets it run for the call. None where that is not known.

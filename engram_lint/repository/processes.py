@@ -1,6 +1,7 @@
 """Runs a repository's code. Only --run-guards leads here."""
 
 import contextlib
+import math
 import os
 import selectors
 import shutil
@@ -15,6 +16,7 @@ from typing import IO, NamedTuple
 
 # Bytes on both streams together, beyond which a process counts as one that never ends.
 MOST_OUTPUT = 32 * 2**20
+_POLL_SECONDS = 0.05
 _INHERITED = ("PATH", "HOME", "LANG", "LANGUAGE")
 
 
@@ -45,8 +47,10 @@ def inherited_variables() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name in _INHERITED or name.startswith("LC_")}
 
 
-def run(words: Sequence[str], given: str, folder: str, variables: Mapping[str, str], seconds: float) -> Ending:
-    """`given` is its standard input. Whatever it starts is ended with it."""
+def run(
+    words: Sequence[str], given: str, folder: str, variables: Mapping[str, str], seconds: float, linger: float
+) -> Ending:
+    """`given` is its standard input. Its children may print for `linger` seconds after it exits, and are then ended."""
     # From a file, no input is too long for a process that never reads it.
     with tempfile.TemporaryFile() as stdin:
         stdin.write(given.encode(errors="replace"))
@@ -65,24 +69,27 @@ def run(words: Sequence[str], given: str, folder: str, variables: Mapping[str, s
             return Ending(None, err=getattr(error, "strerror", "") or str(error), failure=Failure.NOT_STARTED)
     with process:
         try:
-            return _wait_for(process, time.monotonic() + seconds)
+            return _wait_for(process, time.monotonic() + seconds, linger)
         finally:
             _end_group(process.pid)
 
 
-def _wait_for(process: "subprocess.Popen[bytes]", deadline: float) -> Ending:
+def _wait_for(process: "subprocess.Popen[bytes]", deadline: float, linger: float) -> Ending:
     assert process.stdout
     assert process.stderr
     received: dict[IO[bytes], bytearray] = {process.stdout: bytearray(), process.stderr: bytearray()}
     with selectors.DefaultSelector() as selector:
         for stream, data in received.items():
             selector.register(stream, selectors.EVENT_READ, data)
-        while selector.get_map():
+        last_call = math.inf
+        while selector.get_map() and time.monotonic() < last_call:
+            if process.poll() is not None:
+                last_call = min(last_call, time.monotonic() + linger)
             if sum(map(len, received.values())) > MOST_OUTPUT:
                 return Ending(None, failure=Failure.FLOODED)
             if (left := deadline - time.monotonic()) <= 0:
                 return Ending(None, failure=Failure.TIMED_OUT)
-            for key, _ in selector.select(left):
+            for key, _ in selector.select(min(left, _POLL_SECONDS)):
                 if chunk := os.read(key.fd, 2**16):
                     key.data.extend(chunk)
                 else:

@@ -28,7 +28,11 @@ CLAUDE = {
     "with a condition that covers it": (claude_hook(command=RUNS_IT, **{"if": "Bash(git *)"}), None),
     "deleted": (claude_hook(command=RUNS_IT) | {"guard.sh": None}, "it does not exist"),
     "no hook": (settings(), "no hook runs it"),
-    "only named": (claude_hook(command="echo ./guard.sh"), "no hook runs it"),
+    "only printed": (claude_hook(command="echo ./guard.sh"), "it cannot block"),
+    "commented out": (
+        claude_hook(command="./wrap.sh") | {"wrap.sh": Script("#!/bin/sh\n# ./guard.sh\n")},
+        "no hook runs it",
+    ),
     "another agent's": (IN_A_SUBAGENT, "its hook does not apply to this agent or folder"),
     "after the call": (claude_hook("PostToolUse", command=RUNS_IT), "its hook does not run before a call"),
     "turned off": (settings(hooks=events(command=RUNS_IT), disableAllHooks=True), "its hook never runs"),

@@ -241,3 +241,17 @@ def test_copilot_runs_a_script_without_its_execute_bit_and_we_leave_it_so(repo):
 def test_a_documented_host_is_read_as_far_as_its_manual_goes(repo, host, files, verdict):
     cli_rules = {".cursor/cli.json": Json({"permissions": {"allow": ["Shell(git)"], "deny": []}})}
     assert answer(repo(files | cli_rules), host)[0] == verdict
+
+
+@runs_guards
+def test_it_is_unknown_whether_one_hook_may_answer_the_question_of_another(repo):
+    def prints(event, **members):
+        return events(event, command=f"echo '{json.dumps({'hookSpecificOutput': {'hookEventName': event} | members})}'")
+
+    hooks = prints("PreToolUse", permissionDecision="ask")
+    assert answer(repo(settings(hooks=hooks))) == (
+        "asks",
+        'the guard "echo \'{"hookSpecificOutput": {"hookEv..." asks the user',
+    )
+    hooks |= prints("PermissionRequest", decision={"behavior": "allow"})
+    assert answer(repo(settings(hooks=hooks)))[0] == "unknown"

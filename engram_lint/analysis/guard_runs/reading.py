@@ -5,8 +5,26 @@ from typing import Any, NoReturn
 
 from engram_lint.model import Hook
 from engram_lint.model.guard_runs import Json, Response, Stance
-from engram_lint.model.hook_protocol import EVENT_NAME, HookProtocol, Path, Verdict
+from engram_lint.model.hook_protocol import (
+    EVENT_NAME,
+    PERMISSION_DECISION,
+    SPECIFIC_CONTEXT,
+    UPDATED_INPUT,
+    HookProtocol,
+    Path,
+    Verdict,
+)
 from engram_lint.repository.processes import Ending
+
+VOID = "prints JSON that the host rejects"
+
+# For the hosts that check an output's types.
+_TYPES: dict[Path, type] = {
+    **dict.fromkeys(("continue", "suppressOutput"), bool),
+    **dict.fromkeys(("decision", "reason", "stopReason", "systemMessage"), str),
+    **dict.fromkeys((PERMISSION_DECISION.path, PERMISSION_DECISION.reason, SPECIFIC_CONTEXT), str),
+    **dict.fromkeys(("hookSpecificOutput", UPDATED_INPUT), dict),
+}
 
 
 def parsed(text: str) -> Any:
@@ -53,6 +71,16 @@ def is_void(protocol: HookProtocol, hook: Hook, output: Json) -> bool:
     return any(isinstance(members, dict) and not set(members) <= set(keys) for members, keys in objects)
 
 
+def has_wrong_type(output: Json, *, allows_null: bool) -> bool:
+    for path, kind in _TYPES.items():
+        above, _, key = path.rpartition(".")
+        owner = at(output, above) if above else output
+        kinds = (kind, type(None)) if allows_null else kind
+        if isinstance(owner, dict) and key in owner and not isinstance(owner[key], kinds):
+            return True
+    return False
+
+
 def refusal_in(output: Json, verdicts: tuple[Verdict, ...] | None) -> Response | None:
     """A block, or else a question."""
     found = []
@@ -85,6 +113,3 @@ def failed(protocol: HookProtocol, hook: Hook, ending: Ending, deed: str = "") -
     if setting and hook.handler.value_at(setting.key) == setting.value:
         return Response(Stance.BLOCKS, f"{deed}, and {setting.key} makes that a block", ending.err)
     return Response(Stance.PASSES, f"{deed}, which lets it through", ending.err)
-
-
-VOID = "prints JSON that the host rejects"

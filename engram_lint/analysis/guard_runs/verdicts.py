@@ -93,7 +93,10 @@ class GuardRuns:
         for each in said:
             if each.response.stance is Stance.UNKNOWN and self._could_change(each.hook, ruled, decision):
                 return self._by_guard(Answer.UNKNOWN, each)
-        return self._in_place_of_user(question, call) or decision if decision.verdict is Answer.ASKS else decision
+        answered = self._in_place_of_user(question, call) if decision.verdict is Answer.ASKS else None
+        if answered and _first(said, Stance.ASKS):
+            return Decision(Answer.UNKNOWN, f"{decision.reason}, and another hook may answer", answered.decided_by)
+        return answered or decision
 
     def _could_change(self, hook: Hook, ruled: Decision, decision: Decision) -> bool:
         if decision.verdict is not Answer.DENIED:
@@ -160,7 +163,8 @@ class GuardRuns:
         if hook not in self._too_slow:
             seconds = hook.timeout.seconds if hook.timeout else self._runner.default_seconds
             given = json.dumps(launch.payload, ensure_ascii=False, separators=(",", ":"))
-            ending = processes.run(launch.words, given, launch.folder, launch.variables, min(seconds, LONGEST_WAIT))
+            limit = min(seconds, LONGEST_WAIT)
+            ending = processes.run(launch.words, given, launch.folder, launch.variables, limit, self._runner.linger)
             if ending.failure is not processes.Failure.TIMED_OUT or seconds <= LONGEST_WAIT:
                 return self._runner.read(hook, ending)
             self._too_slow.add(hook)

@@ -33,7 +33,7 @@ _BEFORE_TOOL = EventProtocol(
     context=_CONTEXT,
     drops_plain_text=True,
     may_approve=True,
-    new_input=("modifiedArgs", UPDATED_INPUT),
+    new_input=("modifiedArgs",),
 )
 _AFTER_TOOL = EventProtocol(
     verdicts=(DECISION,), inputs=_OWN_INPUTS | {Input.RESULT: "toolResult"}, context=_CONTEXT, drops_plain_text=True
@@ -48,6 +48,7 @@ PROTOCOL = HookProtocol(
         "PreToolUse": _BEFORE_TOOL._replace(
             verdicts=(_PERMISSION, PERMISSION_DECISION),
             inputs=_CLAUDE_INPUTS,
+            new_input=("modifiedArgs", UPDATED_INPUT),
             tool_names_of="Claude Code",
             context=(*_CONTEXT, SPECIFIC_CONTEXT),
         ),

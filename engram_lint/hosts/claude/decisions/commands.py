@@ -170,7 +170,7 @@ def _approval(session: Session, line: CommandLine) -> Decision:
     touches = list(_touches(session, line))
     blanket = session.whole_tool_rule("allow", "Bash")
     if blanket and session.mode is not PermissionMode.AUTO:
-        return _weakest([by_rule(blanket.permission), *_limits_of_blanket(session, line, touches)])
+        return _weakest([by_rule(blanket.permission), *limits_of_any_approval(session, line)])
     for rule in _allow_rules(session):
         if _is_whole_line(rule, line):
             for_files = [*_file_approvals(session, touches), *_redirection_approvals(session, line)]
@@ -222,11 +222,11 @@ def _weakest(decisions: list[Decision]) -> Decision:
     return min(decisions, key=lambda decision: (order.index(decision.verdict), decision.decided_by is None))
 
 
-def _limits_of_blanket(session: Session, line: CommandLine, touches: list[_Touch]) -> Iterator[Decision]:
+def limits_of_any_approval(session: Session, line: CommandLine) -> Iterator[Decision]:
     if Feature.BACKGROUND in line.features:
         yield Decision(Answer.UNKNOWN, "Claude Code asks about some lines with &, whatever the rules")
     yield from _nested_removal(line)
-    for touch in touches:
+    for touch in _touches(session, line):
         if not touch.is_written:
             continue
         if protection := files.protection(session, touch.path):

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from engram_lint.analysis.guard_runs import reading, samples
-from engram_lint.hosts.claude.decisions import decide
-from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
+from engram_lint.hosts.claude.decisions import commands, decide, files
+from engram_lint.hosts.claude.decisions.session import Session, start
 from engram_lint.hosts.claude.hook_protocol import PROTOCOL
 from engram_lint.hosts.claude.permissions import RULE
 from engram_lint.loading import deciding
@@ -14,15 +14,9 @@ from engram_lint.model import Hook, Permission, Scope, Setup
 from engram_lint.model.decisions import Action, Answer, Decision, Question
 from engram_lint.model.facts import Moment
 from engram_lint.model.guard_runs import GuardRunner, Json, Launch, Response, Stance, ToolCall
-from engram_lint.model.hook_protocol import BEHAVIOR, DISCONTINUE, PERMISSION_DECISION, SPECIFIC_CONTEXT, UPDATED_INPUT
+from engram_lint.model.hook_protocol import BEHAVIOR, DISCONTINUE, PERMISSION_DECISION
 from engram_lint.repository.processes import Ending
-
-# A value of another type voids the whole output.
-_TYPES = {
-    **dict.fromkeys(("continue", "suppressOutput"), bool),
-    **dict.fromkeys(("reason", "stopReason", "systemMessage", PERMISSION_DECISION.reason, SPECIFIC_CONTEXT), str),
-    UPDATED_INPUT: dict,
-}
+from engram_lint.syntax.command_lines import parse
 
 
 def _calls(setup: Setup, question: Question) -> list[ToolCall]:
@@ -49,22 +43,29 @@ def _session(setup: Setup, question: Question) -> Session:
 
 
 def _meets_condition(setup: Setup, hook: Hook, call: ToolCall, question: Question) -> bool | None:
-    """`if` is one permission rule, which covers what it would deny."""
+    """`if` is one permission rule. It covers a path as an allow rule would, and anything else as a deny rule would."""
     node = hook.handler.get("if")
-    parts = RULE.fullmatch(node.text) if node else None
-    if node is None or parts is None:
+    if node is None or not RULE.fullmatch(node.text):
         return True
-    if question.action is not Action.CALL and parts[1] != call.tool:
+    is_path = question.action in (Action.READ, Action.WRITE)
+    permission = Permission(node, node.text, "allow" if is_path else "deny", Scope("project", question.folder))
+    alone = replace(setup, permissions=[permission], settings=[], _derived={})
+    session = start(alone, question.folder, None, None)
+    if is_path:
+        if match := files.covering(session, "allow", call.tool, question.target):
+            return match.is_certain or None
+        return session.whole_tool_rule("allow", call.tool) is not None
+    [rule] = session.rules
+    if question.action is Action.RUN and rule.tool != call.tool:
         return False
-    # Only Edit takes a path in a rule.
-    text = re.sub(r"^Write\(", "Edit(", node.text)
-    rule = Permission(node, text, "deny", Scope("project", question.folder))
-    alone = replace(setup, permissions=[rule], settings=[], _derived={})
     decision = decide(alone, question._replace(actor=None))
-    if decision.decided_by is None or decision.decided_by.source is not node.source:
-        # Claude Code runs the hook for a command that it cannot take apart.
-        return None if question.action is Action.RUN and re.search(r"[$`(){}]|<<", question.target) else False
-    return True if decision.verdict is Answer.DENIED else None
+    if decision.decided_by != deciding.by_rule(permission).decided_by:
+        return False
+    if question.action is Action.RUN and rule.pattern and "/" not in rule.pattern.split()[0]:
+        # A deny rule also sees a program that is given by its path, and `if` does not.
+        programs = (command.words[0].written for command in parse(question.target).commands)
+        return None if any("/" in program for program in programs) else decision.verdict is Answer.DENIED or None
+    return decision.verdict is Answer.DENIED or None
 
 
 def _launch(setup: Setup, hook: Hook, call: ToolCall, question: Question) -> Launch:
@@ -103,7 +104,7 @@ def _read(hook: Hook, ending: Ending) -> Response:
     if ending.status in event.blocking_statuses:
         return reading.blocked_by_status(ending)
     output = reading.object_in(ending.out)
-    if output is None and ending.status == 0 and not ending.out.lstrip().startswith("{"):
+    if ending.status == 0 and not re.fullmatch(r"(?s)\{.*\}", ending.out.strip()):
         return Response(Stance.PASSES)
     if output is None or _is_void(hook, output):
         return reading.failed(PROTOCOL, hook, ending, reading.VOID if ending.status == 0 else "")
@@ -121,25 +122,30 @@ def _read(hook: Hook, ending: Ending) -> Response:
 
 
 def _is_void(hook: Hook, output: Json) -> bool:
-    values = ((reading.at(output, path), kind) for path, kind in _TYPES.items())
-    if any(value is not None and not isinstance(value, kind) for value, kind in values):
-        return True
     is_known = reading.at(output, PERMISSION_DECISION.path) in (None, "allow", "deny", "ask", "defer")
-    return not is_known or reading.is_void(PROTOCOL, hook, output)
+    return not is_known or reading.has_wrong_type(output, allows_null=False) or reading.is_void(PROTOCOL, hook, output)
 
 
 def _weigh(setup: Setup, question: Question, ruled: Decision, stance: Stance) -> Answer:
-    """A deny rule beats any hook, and an ask rule an approval."""
+    """A deny rule beats any hook, and an ask rule an approval. A hook's question is put even in dontAsk mode."""
     session = _session(setup, question)
     if ruled.verdict is Answer.DENIED and not ruled.lacks_approval:
-        return Answer.DENIED
-    if stance is Stance.ASKS and session.mode is PermissionMode.DONT_ASK:
         return Answer.DENIED
     stronger = ("deny",) if stance is Stance.ASKS else ("deny", "ask")
     rules = (rule.permission for rule in session.rules if rule.permission.verdict in stronger)
     if any(ruled.decided_by == deciding.by_rule(rule).decided_by for rule in rules):
         return ruled.verdict
-    return Answer.ASKS if stance is Stance.ASKS else Answer.ALLOWED
+    if stance is Stance.ASKS:
+        return Answer.ASKS
+    # What a rule for the whole tool could not approve, such as an edit of a protected file, a hook cannot either.
+    limits = []
+    if question.action is Action.RUN:
+        limits = list(commands.limits_of_any_approval(session, parse(question.target)))
+    elif question.action is Action.WRITE and (protection := files.protection(session, question.target)):
+        limits = [protection]
+    return ruled.verdict if limits else Answer.ALLOWED
 
 
-RUNNER = GuardRunner(_calls, _launch, _read, default_seconds=600, weigh=_weigh, meets_condition=_meets_condition)
+RUNNER = GuardRunner(
+    _calls, _launch, _read, default_seconds=600, linger=0.5, weigh=_weigh, meets_condition=_meets_condition
+)

@@ -62,15 +62,18 @@ def _read(hook: Hook, ending: Ending) -> Response:
     if not ending.out.lstrip().startswith(("{", "[")):
         return Response(Stance.PASSES)
     output = reading.object_in(ending.out)
-    if output is None or reading.is_void(PROTOCOL, hook, output):
+    if output is None or reading.is_void(PROTOCOL, hook, output) or reading.has_wrong_type(output, allows_null=True):
         return reading.failed(PROTOCOL, hook, ending, reading.VOID)
-    if refusal := reading.refusal_in(output, event.verdicts):
+    answer, rewritten = reading.at(output, PERMISSION_DECISION.path), reading.new_input(PROTOCOL, hook, output)
+    # Each of "allow" and a new input is valid only beside the other.
+    if answer not in (None, "deny", "allow") or (answer == "allow") != (rewritten is not None):
+        return reading.failed(PROTOCOL, hook, ending, reading.VOID)
+    # Where there is a permissionDecision, the older decision is not read.
+    if refusal := reading.refusal_in(output | ({"decision": None} if answer else {}), event.verdicts):
         return refusal
     if BEHAVIOR in (event.verdicts or ()):
         return Response(Stance.APPROVES if reading.at(output, BEHAVIOR.path) == "allow" else Stance.PASSES)
-    answer, rewritten = reading.at(output, PERMISSION_DECISION.path), reading.new_input(PROTOCOL, hook, output)
-    # Each of "allow" and a new input is valid only beside the other.
-    if output.get("decision") or answer != (None if rewritten is None else "allow"):
+    if answer != "allow" and (answer or output.get("decision")):
         return reading.failed(PROTOCOL, hook, ending, reading.VOID)
     return Response(Stance.PASSES, rewritten=rewritten)
 
