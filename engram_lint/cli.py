@@ -12,7 +12,7 @@ from engram_lint.errors import CannotLintError
 from engram_lint.text.wording import printable
 
 # Each is a module of commands/, imported only when it is asked for.
-_COMMANDS = ("audit", "can", "diff", "explain", "inspect", "budget", "lsp")
+_COMMANDS = ("audit", "can", "diff", "explain", "inspect", "budget", "after-edit", "lsp")
 
 
 def run() -> int:
@@ -36,7 +36,7 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        command = importlib.import_module(f"engram_lint.commands.{name}")
+        command = importlib.import_module(f"engram_lint.commands.{name.replace('-', '_')}")
         code: int = command.main(arguments if name == "lint" else arguments[1:])
         return code
     except KeyboardInterrupt:

@@ -22,6 +22,7 @@ _EPILOG = """other commands:
   diff BASE [HEAD]    show what a change gives to each host, or takes from it
   audit [PATH]        show what will run, and where data will go
   budget [PATH]       show how much room is left
+  after-edit          for an agent's hook: tell the model of the findings in what it has edited
   lsp                 run the language server
 
 exit codes: 0 clean, 1 findings, 2 could not lint"""

@@ -36,6 +36,14 @@ class HookProtocolPart(Protocol):
     PROTOCOL: "HookProtocol"
 
 
+class AfterEditPart(Protocol):
+    def edited_files(self, payload: dict[str, Any]) -> list[str]:
+        """Those that a hook's input names, absolute or from its cwd. None after a tool that does not edit."""
+
+    def answer(self, text: str) -> dict[str, Any]:
+        """The JSON with which the text reaches the model."""
+
+
 class DecisionsPart(Protocol):
     def decide(self, setup: Setup, question: "Question") -> "Decision": ...
 
@@ -63,6 +71,7 @@ class Parts(NamedTuple):
     decisions: DecisionsPart | None = None
     advice: AdvicePart | None = None
     guards: GuardsPart | None = None
+    after_edit: AfterEditPart | None = None
 
 
 def _optional(host: Host, name: str) -> Any:
@@ -91,6 +100,10 @@ def checks_of(host: Host) -> Checks:
 def hook_protocol_of(host: Host) -> "HookProtocol | None":
     part: HookProtocolPart | None = _optional(host, "hook_protocol")
     return part.PROTOCOL if part else None
+
+
+def after_edit_part(host: Host) -> AfterEditPart:
+    return import_module(f"{host.package}.after_edit")
 
 
 def decisions_part(host: Host) -> DecisionsPart | None:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 SERVER = Path(__file__).with_name("notes_server.py")
+# What each launch finds on its PATH, as a line of shell.
+PROGRAMS = dict.fromkeys(("notes-mcp", "engram-mcp"), f'exec "{sys.executable}" "{SERVER}" "$@"')
 # Seconds after which a launch counts as stuck. The longest takes under a minute on an idle machine.
 PATIENCE = 600
 
@@ -22,8 +24,8 @@ def scratch_home():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as directory:
         home = Path(directory)
         (home / "bin").mkdir()
-        for name in ("notes-mcp", "engram-mcp"):
-            (home / "bin" / name).write_text(f'#!/bin/sh\nexec "{sys.executable}" "{SERVER}" "$@"\n')
+        for name, line in PROGRAMS.items():
+            (home / "bin" / name).write_text(f"#!/bin/sh\n{line}\n")
             (home / "bin" / name).chmod(0o755)
         (home / "bin" / "python3").symlink_to(sys.executable)
         yield (

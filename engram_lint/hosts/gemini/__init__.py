@@ -7,7 +7,7 @@ from engram_lint.hosts.gemini.facts import HOST
 __all__ = ["HOST"]
 
 if TYPE_CHECKING:
-    from engram_lint.hosts.gemini import checks, decisions, hook_protocol, load, skills
+    from engram_lint.hosts.gemini import after_edit, checks, decisions, hook_protocol, load, skills
     from engram_lint.hosts.gemini.decisions import advice, guards
     from engram_lint.loading.parts import Parts
 
@@ -19,4 +19,5 @@ if TYPE_CHECKING:
         decisions=decisions,
         advice=advice,
         guards=guards,
+        after_edit=after_edit,
     )

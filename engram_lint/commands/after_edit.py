@@ -1,0 +1,107 @@
+"""`engram-lint after-edit --host HOST`, for an agent's own hook.
+
+It runs after every edit, so it imports the hosts only once there is a finding that may have to be told.
+"""
+
+import argparse
+import contextlib
+import io
+import json
+import os
+import sys
+from typing import Any, NoReturn
+
+from engram_lint.errors import CannotLintError
+from engram_lint.text.wording import counted, printable
+
+Json = dict[str, Any]
+
+# Each host cuts what a hook says at some length, and the model has to read it all.
+_MOST_FINDINGS = 10
+_LONGEST_LINE = 700
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # Hosts take the usual status, 2, for a refusal.
+        self.exit(1, f"{self.format_usage()}{self.prog}: error: {message}\n")
+
+
+def main(words: list[str]) -> int:
+    description = "Read a hook's input, and tell the model of the warnings and errors in the files that it has edited."
+    parser = _Parser("engram-lint after-edit", description=description, allow_abbrev=False)
+    parser.add_argument("--host", required=True, choices=_host_ids(), help="the host that runs the hook")
+    host_id = parser.parse_args(words).host
+    if sys.stdin is None or sys.stdin.isatty():
+        parser.error("it reads a hook's JSON on standard input")
+    try:
+        if answer := _answer(host_id, _payload()):
+            print(json.dumps(answer), flush=True)
+    except Exception as error:
+        cause = str(error) if isinstance(error, CannotLintError) else f"internal error ({type(error).__name__})"
+        with contextlib.suppress(OSError):
+            print(f"engram-lint: {printable(cause)}", file=sys.stderr, flush=True)
+    return 0
+
+
+def _host_ids() -> list[str]:
+    hosts = os.path.join(os.path.dirname(os.path.dirname(__file__)), "hosts")
+    return sorted(name for name in os.listdir(hosts) if os.path.isfile(os.path.join(hosts, name, "after_edit.py")))
+
+
+def _payload() -> Json:
+    try:
+        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+    except ValueError:
+        payload = None
+    if not isinstance(payload, dict):
+        raise CannotLintError("standard input is not a hook's JSON")
+    return payload
+
+
+def _answer(host_id: str, payload: Json) -> Json | None:
+    from engram_lint.repository.paths import absolute, find_root
+
+    named = payload.get("cwd")
+    folder = absolute(named if isinstance(named, str) and os.path.isdir(named) else ".")
+    root = find_root(folder, ())
+    findings = [finding for finding in findings_in(root) if finding["severity"] != "note"]
+    if not findings:
+        return None
+    from engram_lint.hosts import HOSTS
+    from engram_lint.loading.parts import after_edit_part
+
+    part = after_edit_part(HOSTS[host_id])
+    edited = {_identity(folder, path) for path in part.edited_files(payload)}
+    findings = [
+        finding
+        for finding in findings
+        if any(_identity(root, place["path"]) in edited for place in (finding, *finding["related"]))
+    ]
+    return part.answer(_as_text(findings)) if findings else None
+
+
+def findings_in(root: str) -> list[Json]:
+    """What `engram-lint --format json` gives in that folder."""
+    from engram_lint.commands import lint
+
+    output = io.StringIO()
+    with contextlib.chdir(root), contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.StringIO()):
+        lint.main(["--format", "json"])
+    findings: list[Json] = json.loads(output.getvalue())["findings"]
+    return findings
+
+
+def _identity(folder: str, path: str) -> str:
+    """A file may be edited through a link, and reported under its own name."""
+    return os.path.normcase(os.path.realpath(os.path.join(folder, path)))
+
+
+def _as_text(findings: list[Json]) -> str:
+    lines = [f"engram-lint has {counted(len(findings), 'finding')} about what you edited. Paths start at the root."]
+    for finding in sorted(findings, key=lambda each: each["severity"] != "error")[:_MOST_FINDINGS]:
+        line = "{path}:{line}: {severity} [{rule}] {message}".format_map(finding)
+        lines.append(printable(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..."))
+    if len(findings) > _MOST_FINDINGS:
+        lines.append(f"Run engram-lint to see the other {len(findings) - _MOST_FINDINGS}.")
+    return "\n".join(lines)

@@ -1,0 +1,14 @@
+"""Devin's PostToolUse hook, from its manual and a published capture."""
+
+from typing import Any
+
+from engram_lint.loading.edited_files import file_under
+
+
+def edited_files(payload: dict[str, Any]) -> list[str]:
+    is_edit = payload.get("tool_name") in ("write", "edit")
+    return file_under(payload.get("tool_input"), "file_path") if is_edit else []
+
+
+def answer(text: str) -> dict[str, Any]:
+    return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": text}}
