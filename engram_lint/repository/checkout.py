@@ -6,15 +6,19 @@ The disk may lack links (git checks them out as text on Windows), execute bits, 
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from engram_lint.errors import CannotLintError
 from engram_lint.repository import git, paths
 from engram_lint.repository.disk import DiskStore
 from engram_lint.repository.index import Index
 from engram_lint.repository.listing import FileNames
-from engram_lint.repository.objects import EXECUTABLE, SUBMODULE, Blob, Objects
+from engram_lint.repository.objects import COMMAND_FILES, EXECUTABLE, SUBMODULE, Blob, Comparison, Objects
 from engram_lint.repository.source import decode
 from engram_lint.repository.store import Entry, Kind
+
+if TYPE_CHECKING:
+    from engram_lint.repository.removals import Removals
 
 _LONGEST_TARGET = 4096
 
@@ -22,8 +26,11 @@ _LONGEST_TARGET = 4096
 class CheckoutStore(DiskStore):
     """All files, tracked or not. Outside a checkout, or without git, it is the plain disk."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, since: str = "HEAD") -> None:
+        """The change that removes things starts at the commit `since`."""
         super().__init__(root)
+        self._since = since
+        self._is_staged_only = False
         self._prefix = root.rstrip("/") + "/"
         self._objects = Objects(root)
 
@@ -166,6 +173,58 @@ class CheckoutStore(DiskStore):
         blob = self._index.blob(self._relative(path))
         return blob.mode == EXECUTABLE if blob else super().is_executable(path)
 
+    def removed_paths(self, named_in: tuple[str, ...]) -> dict[str, str | None]:
+        return self._removals({}).paths(named_in) if self._deleted else {}
+
+    def removed_commands(self, named_in: tuple[str, ...]) -> list[tuple[str, str, str | None]]:
+        edited = self._edited_on_disk | self._staged.edited
+        if any(f"/{name}".endswith(COMMAND_FILES) for name in (*edited, *self._deleted)):
+            return self._removals(edited).commands(named_in)
+        return []
+
+    def _removals(self, edited: dict[str, Blob]) -> "Removals":
+        from engram_lint.repository.removals import Removals
+
+        staged = self._index.blob if self._is_staged_only else None
+        return Removals(self, self._objects, self._staged, self._deleted, edited, staged)
+
+    @cached_property
+    def _staged(self) -> Comparison:
+        return Comparison(self.root, self._since)
+
+    @cached_property
+    def _deleted(self) -> dict[str, Blob]:
+        if self._is_staged_only or not self._staged.is_possible:
+            return self._staged.deleted
+        blobs = self._index.all_blobs if self._index.missing else {}
+        unstaged = {name: self._staged.edited.get(name, blobs[name]) for name in self._index.missing}
+        return {
+            name: blob
+            for name, blob in (unstaged | self._staged.deleted).items()
+            if name not in self._staged.added and blob.mode != SUBMODULE and not os.path.lexists(self._prefix + name)
+        }
+
+    @cached_property
+    def _edited_on_disk(self) -> dict[str, Blob]:
+        """What is staged of the files that define commands, where the disk differs. git would run filters to tell."""
+        edited: dict[str, Blob] = {}
+        if self._is_staged_only or not self._staged.is_possible:
+            return edited
+        for ending in COMMAND_FILES:
+            for name in self._index.files.files_ending_in(ending):
+                blob = self._index.blob(name[1:])
+                if blob and name[1:] not in self._staged.added and self._is_edited(self._prefix + name[1:], blob):
+                    edited[name[1:]] = blob
+        return edited
+
+    def _is_edited(self, path: str, blob: Blob) -> bool:
+        if not os.path.isfile(path) or os.path.islink(path):
+            return False
+        try:
+            return not blob.holds(self.read(path, self.size(path)))
+        except OSError:
+            return False
+
     def _relative(self, path: str) -> str:
         return paths.nameable(path).removeprefix(self._prefix)
 
@@ -173,8 +232,9 @@ class CheckoutStore(DiskStore):
 class TrackedStore(CheckoutStore):
     """The checkout as a commit would see it. `with_new_files` adds those that are neither tracked nor ignored."""
 
-    def __init__(self, root: str, *, with_new_files: bool = False) -> None:
-        super().__init__(root)
+    def __init__(self, root: str, *, with_new_files: bool = False, since: str = "HEAD") -> None:
+        super().__init__(root, since=since)
+        self._is_staged_only = not with_new_files
         self._with_new_files = with_new_files
 
     @cached_property

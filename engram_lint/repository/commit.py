@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable
+from functools import cached_property
 
 from engram_lint.errors import CannotLintError
 from engram_lint.repository import git
 from engram_lint.repository.listing import FileNames
-from engram_lint.repository.objects import EXECUTABLE, LINK, SUBMODULE, Blob, Objects
+from engram_lint.repository.objects import EXECUTABLE, LINK, SUBMODULE, Blob, Comparison, Objects
 from engram_lint.repository.paths import follow_links, is_within, nameable
+from engram_lint.repository.removals import Removals
 from engram_lint.repository.source import decode
 from engram_lint.repository.store import Entry, Kind
 
@@ -17,12 +19,14 @@ class CommitStore:
 
     git_refusal = ""
 
-    def __init__(self, root: str, commit: str) -> None:
+    def __init__(self, root: str, commit: str, *, since: str | None = None) -> None:
+        """The change that removes things starts at the commit `since`. Without it, nothing is removed."""
         tree = git.ask(root, "ls-tree", "-r", "-z", "--full-tree", commit)
         if tree is None:
             raise CannotLintError(f"git cannot read the commit {commit}")
         self._root = root.rstrip("/")
         self._objects = Objects(root)
+        self._commit, self._since = commit, since
         # By path from the root.
         self.blobs: dict[str, Blob] = {}
         names = []
@@ -108,6 +112,19 @@ class CommitStore:
 
     def is_being_removed(self, path: str) -> bool:
         return False
+
+    def removed_paths(self, named_in: tuple[str, ...]) -> dict[str, str | None]:
+        return self._removals.paths(named_in) if self._removals else {}
+
+    def removed_commands(self, named_in: tuple[str, ...]) -> list[tuple[str, str, str | None]]:
+        return self._removals.commands(named_in) if self._removals else []
+
+    @cached_property
+    def _removals(self) -> Removals | None:
+        if self._since is None:
+            return None
+        comparison = Comparison(self._root, self._since, self._commit)
+        return Removals(self, self._objects, comparison, comparison.deleted, comparison.edited, self.blobs.get)
 
     def is_link_as_text(self, path: str) -> bool:
         return False

@@ -60,6 +60,12 @@ class DiskStore:
     def is_being_removed(self, path: str) -> bool:
         return False
 
+    def removed_paths(self, named_in: tuple[str, ...]) -> dict[str, str | None]:
+        return {}
+
+    def removed_commands(self, named_in: tuple[str, ...]) -> list[tuple[str, str, str | None]]:
+        return []
+
     def is_link_as_text(self, path: str) -> bool:
         return False
 

@@ -11,6 +11,8 @@ from engram_lint.repository.listing import FileNames
 from engram_lint.repository.objects import LINK, Blob
 
 # Each record is `TAG MODE ID STAGE\tNAME`, or `? NAME` for an untracked file. The tag S is for skip-worktree.
+# A file that is missing from the disk has a second record, with the tag R.
+_MISSING = rb"\0R [^\t]++\t([^\0]++)"
 _BEFORE_A_NAME = rb"\0(?:\? |[^\t]++\t)"
 _AFTER_THE_TAG = rb" (%b) (\w++) \d\t([^\0]++)"
 # git lists an ordinary checkout well within this time, so only a slow one pays for the search for a named pipe.
@@ -19,7 +21,7 @@ _PATIENCE_SECONDS = 1.0
 
 class Index:
     def __init__(self, root: str, *, with_untracked: bool) -> None:
-        """`with_untracked` also lists the files that are neither tracked nor ignored."""
+        """`with_untracked` also lists the files that are neither tracked nor ignored, and finds the missing ones."""
         self._root = root
         # A .gitignore is a named pipe, so git cannot say which untracked files are ignored.
         self.lacks_untracked = False
@@ -29,9 +31,14 @@ class Index:
         self.is_readable = answer.output is not None
         self.refusal = answer.refusal
         self._records = b"\0" + (answer.output or b"")
+        # Tracked, but not on the disk.
+        self.missing: list[str] = []
+        if b"\0R " in self._records:
+            self.missing = [os.fsdecode(name) for name in re.findall(_MISSING, self._records)]
+            self._records = re.sub(_MISSING, b"", self._records)
 
     def _ask(self, with_untracked: bool) -> git.Answer:
-        untracked = ["--others", "--exclude-standard"] if with_untracked else []
+        untracked = ["--others", "--exclude-standard", "--deleted"] if with_untracked else []
         process = git.start(self._root, "ls-files", "-z", "-t", "--stage", *untracked)
         if process is None or not with_untracked:
             return git.answer_of(process)

@@ -27,6 +27,10 @@ class FileNames:
         found = self._ending_in(os.fsencode(f"/{name}/"), self._names)
         return found | self._ending_in(os.fsencode(f"/{name}\0"), self._names)
 
+    def files_ending_in(self, ending: str) -> set[str]:
+        """Each has a leading slash."""
+        return self._ending_in(os.fsencode(f"{ending}\0"), self._names)
+
     def _ending_in(self, needle: bytes, haystack: bytes) -> set[str]:
         found = set()
         end = 0

@@ -54,6 +54,19 @@ class Store(Protocol):
     def is_being_removed(self, path: str) -> bool:
         """Whether the commit that is being made deletes this file."""
 
+    def removed_paths(self, named_in: tuple[str, ...]) -> dict[str, str | None]:
+        """The files and folders that the change removes, and whose own name occurs in one of these files.
+
+        Each comes with its new path if git sees a rename. A folder ends in a slash. The change leads from HEAD, or
+        the commit that the store was given, to what the store holds. Removing anything else leaves the answer the same.
+        """
+
+    def removed_commands(self, named_in: tuple[str, ...]) -> list[tuple[str, str, str | None]]:
+        """The package scripts and make targets that the change removes, and whose name occurs in one of these files.
+
+        Each is the file that had it, its name, and its new name if it has one. No file of that kind has it any more.
+        """
+
     def is_link_as_text(self, path: str) -> bool:
         """Whether git has checked this link out as a file that holds the link's target, as it does on Windows."""
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from engram_lint.repository import paths
@@ -239,6 +239,19 @@ class Repository:
             # An ignored file is taken to be generated, unless this commit removes it.
             return self._store.is_being_removed(target)
         return not (in_submodule or in_dependency)
+
+    def removed_paths(self, named_in: Iterable[Source]) -> dict[str, str | None]:
+        """See Store. The files are searched as they are saved."""
+        files = self._saved_here(named_in)
+        return self._store.removed_paths(files) if files else {}
+
+    def removed_commands(self, named_in: Iterable[Source]) -> list[tuple[str, str, str | None]]:
+        """See Store. The files are searched as they are saved."""
+        files = self._saved_here(named_in)
+        return self._store.removed_commands(files) if files else []
+
+    def _saved_here(self, sources: Iterable[Source]) -> tuple[str, ...]:
+        return tuple(sorted({each.real for each in sources if each.data and paths.is_within(each.real, self.root)}))
 
     @cached_property
     def _submodules(self) -> list[str]:
