@@ -19,3 +19,13 @@
   pass_filenames: false
   stages: [pre-commit, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: engram-lint-guards
+  name: engram-lint --run-guards
+  description: As engram-lint, and run this repository's guards to prove its expectations.
+  entry: engram-lint --tracked --run-guards
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

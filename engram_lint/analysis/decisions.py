@@ -10,8 +10,8 @@ from engram_lint.errors import CannotLintError
 from engram_lint.loading import parts
 from engram_lint.loading.remote_calls import is_web_address, mcp_call
 from engram_lint.loading.vocabulary import role_of
-from engram_lint.model import Hook, Setup
-from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question
+from engram_lint.model import Hook, Setup, Skill, Subagent
+from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question, Sandbox
 from engram_lint.model.facts import Moment
 from engram_lint.text.wording import quote
 
@@ -49,6 +49,14 @@ class Asker:
         from engram_lint.analysis.guard_runs.reliance import obstacle
 
         return obstacle(self.setup, question, script)
+
+    def sandbox(self, question: Question) -> Sandbox:
+        decisions = parts.decisions_part(self.setup.host)
+        return decisions.sandbox(self.setup, question) if decisions else Sandbox(None, "its sandbox is not modelled")
+
+    def propose_sandbox(self, folder: str) -> Proposal | str:
+        advice = parts.advice_part(self.setup.host)
+        return advice.propose_sandbox(self.setup, folder) if advice else "Leave it out of hosts"
 
     def propose(self, demand: Demand) -> Proposal | str:
         """The rules that should meet the demand, or else what stands in the way."""
@@ -125,6 +133,21 @@ class Asker:
 
 def _unless(hook: Hook, deed: str, decision: Decision) -> Decision:
     return Decision(Answer.UNKNOWN, f"{decision.reason}, but a hook {deed}", (hook.command or hook.handler).place)
+
+
+def actor_called(setup: Setup, name: str, folder: str) -> Skill | Subagent | None:
+    """A subagent, or else a skill. With its host's sigil in front, as in /release, it can only be a skill."""
+    candidates: list[Skill | Subagent] = [*reversed(setup.subagents), *setup.skills]
+    if name.startswith(("/", "$")):
+        candidates = list(setup.skills)
+    for candidate in candidates:
+        scope = candidate.scope
+        is_there = True
+        if scope and scope.level == "project" and candidate.fields:
+            is_there = setup.reaches(candidate.fields.source, scope, folder)
+        if candidate.loaded and is_there and candidate.name == name.lstrip("/$"):
+            return candidate
+    return None
 
 
 def question_about(action: Action, target: str, folder: str) -> Question:

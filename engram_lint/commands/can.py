@@ -2,7 +2,7 @@
 
 import sys
 
-from engram_lint.analysis.decisions import question_about
+from engram_lint.analysis.decisions import actor_called, question_about
 from engram_lint.commands.common import report_options, report_parser, say, setups_to_show, write_output
 from engram_lint.engine.project import projects_for
 from engram_lint.errors import CannotLintError
@@ -11,7 +11,7 @@ from engram_lint.reports import answers, machine
 from engram_lint.reports.terminal import Terminal
 from engram_lint.repository import absolute
 from engram_lint.text.wording import quote
-from engram_lint.views.answers import actor_called, answer_of
+from engram_lint.views.answers import answer_of
 
 
 def main(words: list[str]) -> int:

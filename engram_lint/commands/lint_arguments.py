@@ -53,6 +53,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"engram-lint {__version__}")
     add_context(parser, "also check for this host")
     parser.add_argument("--tracked", action="store_true", help="see only the files that git tracks, as a commit does")
+    guards_help = "run the hooks' scripts to check the expectations; only for code that you trust"
+    parser.add_argument("--run-guards", action="store_true", help=guards_help)
     parser.add_argument("--stdin-filename", metavar="PATH", help="lint standard input as this file")
     output = parser.add_argument_group("output")
     output.add_argument("--format", choices=reports.FORMATS, default="text")
@@ -112,4 +114,4 @@ def options_of(arguments: argparse.Namespace) -> Options:
     if arguments.severity:
         flags["severity"] = dict(arguments.severity)
     applies_baseline = not (arguments.no_baseline or arguments.write_baseline)
-    return Options(flags, arguments.config, arguments.user, arguments.tracked, applies_baseline)
+    return Options(flags, arguments.config, arguments.user, arguments.tracked, applies_baseline, arguments.run_guards)

@@ -1,8 +1,8 @@
 """Runs the rules, and each host's own checks, over the setups."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.engine.excuses import Excuses
@@ -16,9 +16,6 @@ from engram_lint.repository import Source
 from engram_lint.rules import RULES
 from engram_lint.rules.rule import Rule
 
-if TYPE_CHECKING:
-    from engram_lint.engine.expectations import Expectation
-
 _MOST_IN_A_FILE = 1000
 
 
@@ -28,7 +25,7 @@ class Outcome(NamedTuple):
     crashes: list[str]
 
 
-def run_rules(setups: list[Setup], expectations: Sequence["Expectation"] = ()) -> Outcome:
+def run_rules(setups: list[Setup]) -> Outcome:
     reports: list[Report] = []
     crashes = []
     for setup in setups:
@@ -38,17 +35,7 @@ def run_rules(setups: list[Setup], expectations: Sequence["Expectation"] = ()) -
                 reports += _reports_of(rule, setup, own_checks.get(rule.id), excuses)
             except Exception as error:
                 crashes.append(crash_line(f"the rule {rule.id} crashed on {setup.host.title}'s files", error))
-    diagnostics = one_finding_for_each_fault(reports, list(HOSTS.values()))
-    if not expectations:
-        return Outcome(diagnostics, crashes)
-    from engram_lint.engine.expectations import unmet
-
-    for setup in setups:
-        try:
-            diagnostics += unmet(expectations, setup)
-        except Exception as error:
-            crashes.append(crash_line(f"checking the expectations crashed on {setup.host.title}'s files", error))
-    return Outcome(diagnostics, crashes)
+    return Outcome(one_finding_for_each_fault(reports, list(HOSTS.values())), crashes)
 
 
 def _reports_of(rule: Rule, setup: Setup, own_check: Check | None, excuses: Excuses) -> Iterator[Report]:

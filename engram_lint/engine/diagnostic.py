@@ -11,6 +11,8 @@ from engram_lint.syntax.document import Place
 from engram_lint.text import secrets
 from engram_lint.text.wording import printable
 
+# Stands in a host's place where a finding is about engram-lint's own files.
+TOOL = "engram-lint"
 RANK: dict[Severity, int] = {"note": 0, "warning": 1, "error": 2}
 
 # Values below these keys stay out of a fingerprint. Baselines depend on this list, so it must not follow the

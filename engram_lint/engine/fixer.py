@@ -227,6 +227,6 @@ def _is_at(draft: Draft, attempt: Attempt, spans: list[Span] | None) -> bool:
 def _side_effects(draft: Draft, before: Result, after: Result) -> Iterable[Harm]:
     if not any(attempt.fix.additions for attempt in draft.attempts):
         return ()
-    from engram_lint.engine.expectations import disturbed_neighbours
+    from engram_lint.engine.policy.neighbours import disturbed_neighbours
 
     return disturbed_neighbours(draft.attempts, before.loaded, after.loaded)

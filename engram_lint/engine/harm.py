@@ -28,7 +28,7 @@ _GRANTS_TOO_MUCH = (
     RuleId.SUBAGENT_NOT_READ_ONLY,
 )
 _UNPARSED = {obstacle.value for obstacle in (Obstacle.SYNTAX, Obstacle.ENCODING, Obstacle.LIMIT)}
-_BEYOND_RULES = "No rule that engram-lint can write would change that"
+_BEYOND_RULES = "No rule that engram-lint can write would change that: write a broader rule, or rely on a guard"
 _SETTINGS = ("permission", "mode", "sandbox", "setting")
 
 
@@ -51,7 +51,9 @@ def failures(draft: Draft, before: Result, after: Result) -> Iterator[Harm]:
         diagnostic, file = attempt.diagnostic, attempt.file
         if attempt.fix.additions:
             if _fault(diagnostic) in by_fault:
-                yield Harm(file, _BEYOND_RULES, attempt=attempt, lead=None)
+                # With all the rules in place that it can write, the host says what is left.
+                left = by_fault[_fault(diagnostic)][0].defect
+                yield Harm(file, _BEYOND_RULES if left.fix else left.advice, attempt=attempt, lead=None)
             continue
         # Places are compared, not counts: a finding that was out of sight may look just like one that is now gone.
         start = diagnostic.defect.place.span.start

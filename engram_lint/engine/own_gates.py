@@ -12,6 +12,7 @@ from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, f
 from engram_lint.analysis.holdings.settings import setting
 from engram_lint.analysis.keyed_values import keyed_values
 from engram_lint.engine import baseline, baseline_file, settings_files
+from engram_lint.engine.diagnostic import TOOL
 from engram_lint.engine.result import Loaded
 from engram_lint.engine.suppression import suppressions_in
 from engram_lint.errors import CannotLintError
@@ -22,7 +23,6 @@ from engram_lint.syntax.document import Node
 from engram_lint.syntax.effects import Effect
 from engram_lint.text import secrets
 
-TOOL = "engram-lint"
 _SILENCES = Effect("power", "protection", does="does not report it")
 _CHECKS = Effect("power", "protection", does="checks it")
 _STRICTNESS = {"asks": steps(1), "denied": steps(2), "allowed": frozenset({"allowed"})}

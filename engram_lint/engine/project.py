@@ -1,18 +1,19 @@
 """One run over one repository: load the hosts' setups, run the rules, and apply what the user has configured."""
 
 import os
-from collections.abc import Iterable, Mapping
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engram_lint.engine.baseline import Baseline
 from engram_lint.engine.checking import run_rules
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.engine.result import Loaded, Overlay, Result
-from engram_lint.engine.settings import Settings
+from engram_lint.engine.settings import POLICY_KEYS, Settings
 from engram_lint.engine.settings import load as load_settings
-from engram_lint.engine.settings_files import nearest_file
+from engram_lint.engine.settings_files import checked_table, files_below, nearest_file
 from engram_lint.engine.setups import load_setups
 from engram_lint.engine.suppression import suppress
 from engram_lint.errors import CannotLintError
@@ -26,6 +27,9 @@ from engram_lint.repository.paths import real
 from engram_lint.repository.store import Store
 from engram_lint.rules import RULES
 
+if TYPE_CHECKING:
+    from engram_lint.engine.policy.expectation import Expectation
+
 
 class Options(NamedTuple):
     # Settings given on the command line, under their keys in a settings file.
@@ -34,6 +38,7 @@ class Options(NamedTuple):
     user: bool = False
     tracked: bool = False
     baseline: bool = True
+    run_guards: bool = False
 
 
 class Project:
@@ -66,9 +71,28 @@ class Project:
         settings = self.read_settings(repository)
         hosts = list(HOSTS.values())
         survey = Survey(repository, hosts, settings.hosts, settings.known_agents, self._folders, self.user_folders)
-        expected = {host for expectation in settings.expect for host in expectation.hosts}
+        policy = [] if programs_only else self._policy(survey, settings)
+        expected = {host for expectation in policy for host in expectation.hosts or expectation.hosts_of_file}
         setups, crashes = load_setups(survey, expected, programs_only=programs_only)
-        return Loaded(repository, settings, setups, crashes, survey.skipped)
+        return Loaded(repository, settings, setups, crashes, survey.skipped, policy)
+
+    def _policy(self, survey: Survey, settings: Settings) -> list["Expectation"]:
+        """The expectations of the settings, and of every other settings file in the folders that were asked for."""
+        repository = survey.repository
+        tables = [(settings.table, settings.base)]
+        own = settings.table and settings.table.source.real
+        for path in dict.fromkeys(path for folder in self._folders for path in files_below(repository, folder)):
+            source = repository.read(path)
+            has_policy = source.withheld or any(key.encode() in source.data for key in POLICY_KEYS)
+            if source.real != own and has_policy and not survey.is_specimen(path):
+                tables.append((checked_table(source), posixpath.dirname(path)))
+        with_policy = [(table, folder) for table, folder in tables if table and table.first_of(POLICY_KEYS)]
+        if not with_policy:
+            return []
+        from engram_lint.engine.policy.reading import policy_of
+
+        found = (each for table, folder in with_policy for each in policy_of(repository, table, folder))
+        return list({(each.target.source.real, each.target.path, each.folder): each for each in found}.values())
 
     def reuse_files_of(self, earlier: "Project") -> None:
         """What the earlier project has parsed is not parsed again, unless it has changed."""
@@ -109,17 +133,26 @@ class Project:
     def examine(self, overlay: Overlay) -> Result:
         loaded = self.load(overlay)
         settings = loaded.settings
-        unfiltered, crashes = run_rules(loaded.setups, settings.expect)
+        unfiltered, crashes = run_rules(loaded.setups)
         checked = dict.fromkeys(source for setup in loaded.setups for source in setup.checked_files())
-        with_comments = [*checked, *{expectation.target.source for expectation in settings.expect}]
+        with_comments = [*checked, *{expectation.target.source for expectation in loaded.policy}]
         found = suppress(unfiltered, with_comments, lambda rule, source: settings.checks(rule, source.path))
-        found = sorted((diagnostic for diagnostic in found if self._is_wanted(settings, diagnostic)), key=_order)
+        found = [diagnostic for diagnostic in found if self._is_wanted(settings, diagnostic)]
         for diagnostic in found:
             # A rule's lesser findings, such as a chain at 80%, stay notes whatever its severity is set to.
             if diagnostic.severity != "note" or RULES[diagnostic.rule].severity == "note":
                 diagnostic.severity = settings.severity.get(diagnostic.rule, diagnostic.severity)
+        guards_not_run: frozenset[str] = frozenset()
+        if loaded.policy:
+            from engram_lint.engine.policy.checking import check_policy
+
+            outcome = check_policy(loaded.policy, loaded.setups, run_guards=self.options.run_guards)
+            unfiltered += [diagnostic for _, diagnostic in outcome.unmet]
+            found += self._wanted_of_policy(loaded, outcome.unmet)
+            crashes, guards_not_run = crashes + outcome.crashes, frozenset(outcome.guards_not_run)
+        found.sort(key=_order)
         files = {source.real for source in checked if self.covers_source(source)}
-        result = Result(loaded, found, unfiltered, len(files), loaded.crashes + crashes)
+        result = Result(loaded, found, unfiltered, len(files), loaded.crashes + crashes, guards_not_run=guards_not_run)
         if self.options.baseline:
             applied = Baseline(loaded.repository).apply(found, partial(self.looked_at, settings))
             result.diagnostics = sorted(applied.new, key=_order)
@@ -135,15 +168,24 @@ class Project:
         return is_ours and is_plain and is_there and self.covers_source(source) and not repository.is_read_only(path)
 
     def looked_at(self, settings: Settings, rule: str, path: str) -> bool:
-        return self.covers(path) and settings.checks(rule, path)
+        is_policy = rule == RuleId.EXPECTATION_NOT_MET
+        return self.covers(path) and (settings.selects(rule) if is_policy else settings.checks(rule, path))
 
     def _is_wanted(self, settings: Settings, diagnostic: Diagnostic) -> bool:
         """Whether its rule is on, and one of the paths that were asked for takes part in it."""
-        if not settings.checks(diagnostic.rule, diagnostic.source.path):
-            return False
-        # A settings file that --config names may lie outside every path.
-        if diagnostic.rule is RuleId.EXPECTATION_NOT_MET and self.covers(settings.base):
-            return True
+        return settings.checks(diagnostic.rule, diagnostic.source.path) and self._takes_part(diagnostic)
+
+    def _wanted_of_policy(self, loaded: Loaded, unmet: list[tuple["Expectation", Diagnostic]]) -> Iterator[Diagnostic]:
+        """No pattern or comment hides these. A settings file may turn off only the expectations that it holds."""
+        rule, table = RuleId.EXPECTATION_NOT_MET, loaded.settings.table
+        by_flags = load_settings(loaded.repository, None, self.options.flags)
+        for expectation, diagnostic in unmet:
+            settings = loaded.settings if table and expectation.target.source is table.source else by_flags
+            if settings.selects(rule) and (self.covers(expectation.folder) or self._takes_part(diagnostic)):
+                diagnostic.severity = settings.severity.get(rule, diagnostic.severity)
+                yield diagnostic
+
+    def _takes_part(self, diagnostic: Diagnostic) -> bool:
         related = [related.place.source for related in diagnostic.defect.related]
         return any(map(self.covers_source, (diagnostic.source, *related)))
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engram_lint.engine.baseline import Rename
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.engine.settings import Settings
 from engram_lint.model import Setup
 from engram_lint.repository import Repository
+
+if TYPE_CHECKING:
+    from engram_lint.engine.policy.expectation import Expectation
 
 # Content that is not on disk, by path.
 Overlay = Mapping[str, bytes]
@@ -21,6 +24,7 @@ class Loaded(NamedTuple):
     # A line for each host that crashed while it loaded.
     crashes: list[str]
     skipped_folders: set[str]
+    policy: Sequence["Expectation"] = ()
 
 
 class Fixable(NamedTuple):
@@ -45,3 +49,5 @@ class Result:
     stale: int = 0
     renames: Sequence[Rename] = ()
     fixable: Fixable = Fixable()
+    # The scripts that meet an expectation on its word alone.
+    guards_not_run: frozenset[str] = frozenset()

@@ -1,27 +1,22 @@
 """Settings from .engram-lint.toml or pyproject.toml, under the command line's flags."""
 
-import os
 import posixpath
 import re
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from engram_lint.engine.settings_files import refuse, table_in
+from engram_lint.engine.settings_files import checked_table, read_anywhere, refuse
 from engram_lint.errors import CannotLintError
-from engram_lint.hosts import selectable_ids
 from engram_lint.model import Severity
-from engram_lint.repository import Repository, Source, absolute, is_within
+from engram_lint.repository import Repository, absolute, is_within
 from engram_lint.repository.patterns import MOST_WILDCARDS, Patterns, is_usable
 from engram_lint.rules import RULES
 from engram_lint.syntax.document import Node, Place
-from engram_lint.syntax.schema import validate
-from engram_lint.syntax.schema_messages import describe
-from engram_lint.text.wording import closest, did_you_mean, listed, quote
+from engram_lint.text.wording import closest, did_you_mean, quote
 
-if TYPE_CHECKING:
-    from engram_lint.engine.expectations import Expectation
+POLICY_KEYS = ("expect", "extend")
 
 
 class Settings(NamedTuple):
@@ -36,10 +31,14 @@ class Settings(NamedTuple):
     fail_on: Severity = "warning"
     hosts: tuple[str, ...] = ()
     known_agents: tuple[str, ...] = ()
-    expect: tuple["Expectation", ...] = ()
+    # Where they come from. Its expectations are read apart.
+    table: Node | None = None
+
+    def selects(self, rule: str) -> bool:
+        return rule not in self.ignore and (self.select is None or rule in self.select)
 
     def checks(self, rule: str, path: str) -> bool:
-        if rule in self.ignore or (self.select is not None and rule not in self.select):
+        if not self.selects(rule):
             return False
         if not is_within(path, self.base):
             return True
@@ -64,21 +63,18 @@ def _patterns(*lines: str) -> Patterns:
 
 def load(repository: Repository, file: str | None, flags: Mapping[str, Any], *, named: bool = False) -> Settings:
     """`named` says that the user gave the file: it may then lie anywhere, and its patterns start at the root."""
-    values: dict[str, Any] = {}
-    if file and named:
-        if not os.path.isfile(file):
+    table = None
+    if file:
+        source = read_anywhere(repository, absolute(file)) if named else repository.read(file)
+        if source is None:
             raise CannotLintError(f"{file}: no such settings file")
-        folder = posixpath.dirname(absolute(file))
-        values = _read(Repository(folder, trusted=(folder,)).read(absolute(file)))
-    elif file:
-        values = _read(repository.read(file))
+        table = checked_table(source)
+    values = _values(table) if table else {}
     base = posixpath.dirname(file) if file and not named else repository.root
-    if "expect" in values:
-        values["expect"] = [_expectation(table, base) for table in values["expect"]]
     fields: dict[str, Any] = {}
     for key, value in _under_flags(values, flags, base).items():
         fields[key.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
-    return Settings(base, **fields)
+    return Settings(base, table=table, **fields)
 
 
 def _under_flags(values: dict[str, Any], flags: Mapping[str, Any], base: str) -> dict[str, Any]:
@@ -104,18 +100,7 @@ def _from_here(pattern: str, base: str) -> str:
     return negation + anchored.removeprefix(base)
 
 
-def _read(source: Source) -> dict[str, Any]:
-    table = table_in(source)
-    if table is None:
-        return {}
-    for violation in validate(table, "engram-lint/settings"):
-        wording = describe(violation)
-        refuse(wording.place, wording.fault, wording.advice)
-    for node in table.elements("hosts"):
-        if node.text not in selectable_ids():
-            meant = closest(node.text, selectable_ids())
-            advice = did_you_mean(meant) if meant else f"Use {listed(selectable_ids(), 'or')}"
-            refuse(node.place, f"an entry of hosts is {quote(node.text)}, which is not a known value", advice)
+def _values(table: Node) -> dict[str, Any]:
     for node in (*table.elements("select"), *table.elements("ignore")):
         _require_rule(node.text, node.place)
     for node in table.members("severity"):
@@ -126,8 +111,7 @@ def _read(source: Source) -> dict[str, Any]:
         _require_pattern(entry.key, entry.key_place)
         for node in entry.elements():
             _require_rule(node.text, node.place)
-    # An expectation keeps its place in the file, where its findings go.
-    return {**table.value, "expect": table.elements("expect")}
+    return {key: value for key, value in table.value.items() if key not in POLICY_KEYS}
 
 
 def _require_rule(rule: str, place: Place) -> None:
@@ -138,15 +122,6 @@ def _require_rule(rule: str, place: Place) -> None:
 def _require_pattern(pattern: str, place: Place) -> None:
     if not is_usable(pattern):
         refuse(place, *unusable_pattern(pattern))
-
-
-def _expectation(table: Node, base: str) -> "Expectation":
-    from engram_lint.engine.expectations import MalformedExpectation, read_expectation
-
-    try:
-        return read_expectation(table, base)
-    except MalformedExpectation as error:
-        refuse(error.place, error.fault, error.advice)
 
 
 def unknown_rule(rule: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from engram_lint.engine.diagnostic import Diagnostic
+from engram_lint.engine.diagnostic import TOOL, Diagnostic
 from engram_lint.model import Defect, RuleId
 from engram_lint.repository import Source, Span
 from engram_lint.rules import RULES
@@ -15,7 +15,6 @@ from engram_lint.syntax.frontmatter import TOLERANT, read_frontmatter, read_yaml
 from engram_lint.text.wording import closest, did_you_mean, quote
 
 _DIRECTIVE = r"(?:#|//|<!--)\s*engram-lint:\s*ignore(-file)?(?:\[([^\]\n]*)\])?"
-_TOOL = "engram-lint"
 _MOST_COMMENTS = 2000
 
 
@@ -79,7 +78,7 @@ def _fault(entry: Suppression) -> Diagnostic:
         )
         advice = did_you_mean(meant) if meant else "Write ignore[rule-id], with an id from engram-lint explain"
     defect = Defect(entry.place, fault, "suppresses nothing with it", advice)
-    return Diagnostic(rule, _TOOL, RULES[rule].severity, defect, f"{_TOOL} {defect.effect}")
+    return Diagnostic(rule, TOOL, RULES[rule].severity, defect, f"{TOOL} {defect.effect}")
 
 
 def suppressions_in(source: Source) -> Iterator[Suppression]:

@@ -57,8 +57,9 @@ def resolve(path: str, folder: str) -> str:
     return posixpath.normpath(path if os.path.isabs(path) else posixpath.join(folder, path))
 
 
-def variants_that(gets_past: Callable[[str], bool], command: str) -> tuple[str, ...]:
-    return tuple(secrets.mask(variant) for variant in near_variants(command) if gets_past(variant))
+def variants_that(gets_past: Callable[[str], bool], question: Question) -> tuple[str, ...]:
+    variants = near_variants(question.target) if question.wants_slips else ()
+    return tuple(secrets.mask(variant) for variant in variants if gets_past(variant))
 
 
 def path_from(folder: str, path: str) -> str:

@@ -6,6 +6,10 @@ from typing import NamedTuple
 from engram_lint.model.skills import Skill, Subagent
 from engram_lint.syntax.document import Addition, Place
 
+# As a question's target, these stand for every command and every address. No rule names them but a wildcard.
+ANY_COMMAND = "any-command"
+ANY_ADDRESS = "https://any-site.invalid/"
+
 
 class Action(StrEnum):
     RUN = "run"
@@ -32,6 +36,8 @@ class Question(NamedTuple):
     folder: str
     # The skill or subagent that acts. None for the main agent.
     actor: Skill | Subagent | None = None
+    # Whether the answer should name the near variants that get past it, which costs a question each.
+    wants_slips: bool = False
 
 
 class Decision(NamedTuple):
@@ -57,6 +63,8 @@ class Sandbox(NamedTuple):
     # Whether the command is then certain to reach no network, and no file that the file tools may not.
     blocks_network: bool = False
     confines_files: bool = False
+    # Whether the user may be asked to let it out.
+    asks_to_leave: bool = False
 
 
 class Demand(NamedTuple):

@@ -16,7 +16,7 @@ def lines(projects: list[Project], results: list[Result], shows_notes: bool) -> 
     for refusal in dict.fromkeys(result.loaded.repository.git_refusal for result in results):
         if refusal:
             yield f"engram-lint: git refuses this checkout, so only the disk was read: {printable(refusal)}"
-    sentences = [*_counts(results, shows_notes), *_fixable(results), *_baseline(results)]
+    sentences = [*_counts(results, shows_notes), *_fixable(results), *_baseline(results), *_guards(results)]
     yield " ".join([*sentences, *_not_checked(projects, results)])
 
 
@@ -53,6 +53,11 @@ def _baseline(results: list[Result]) -> Iterator[str]:
         )
     if stale := sum(result.stale for result in results):
         yield f"{stale:,} stale in the baseline (--write-baseline drops them)."
+
+
+def _guards(results: list[Result]) -> Iterator[str]:
+    if scripts := {script for result in results for script in result.guards_not_run}:
+        yield f"{counted(len(scripts), 'guard')} relied on and not run (--run-guards)."
 
 
 def _not_checked(projects: list[Project], results: list[Result]) -> Iterator[str]:

@@ -11,6 +11,7 @@ subject.recorded(
     """A host does not deny, ask about or allow something as an [[expect]] table in the settings demands.
 
     The answer is that of engram-lint can. The finding is on the line that decides it, or else on the expectation, and
-    names the rule to add. It is a note where the answer is unknown, or where a guard may still block the call.
+    names the spelling that gets through and the rule to add. What is not proved is not met: an unknown answer, a guard
+    that only may block, and an expectation that applies to no host are errors too. No comment or pattern hides it.
     """,
 )

@@ -23,6 +23,7 @@ Or it is a power, such as `{"power": "code", "wider": "set", "does": "runs this 
 - `when`, optional: by default, in every session.
 - `runs`, optional: the value is, or holds, a command line or the path of code.
 - `prints_secret`, optional: what that command prints is a credential.
+- `is_server`, optional: the value is the command or the address of an MCP server that the model does not hold.
 - `only_if`, optional: the power is there only if the value holds these values, at these dotted paths.
 
 The lookup follows `properties`, `patternProperties`, `additionalProperties` and `items`, also in the branches under
@@ -44,16 +45,15 @@ With `"shared": true` the file belongs to another tool as well, and counts only 
 first that matches counts, and a variable that none matches is unknown.
 """
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from engram_lint.syntax.document import KeyPath
-from engram_lint.syntax.schema import Schema, load_schema, schema_folder
+from engram_lint.syntax.schema import Schema, load_data, load_schema, schema_folder
 
 # "section" is never written in the data: it stands for a mapping or a list that leaves the answer to what it holds.
 Kind = Literal["none", "changed", "modelled", "variables", "unknown", "power", "section"]
@@ -71,6 +71,7 @@ class Effect(NamedTuple):
     when: str = "in every session"
     runs: bool = False
     prints_secret: bool = False
+    is_server: bool = False
     only_if: Mapping[str, Any] | None = None
 
 
@@ -90,20 +91,14 @@ def read_effect(written: Any) -> Effect:
     return Effect("power", **written | {"wider": wider})
 
 
-@cache
-def _data(name: str) -> Any:
-    with open(os.path.join(schema_folder(), f"{name}.json"), encoding="utf-8") as file:
-        return json.load(file)
-
-
 def known_files(host: str) -> Mapping[str, Mapping[str, Any]]:
     """The entries of a host's files.json."""
     has_them = os.path.exists(os.path.join(schema_folder(), host, "files.json"))
-    return _data(f"{host}/files") if has_them else {}
+    return load_data(f"{host}/files") if has_them else {}
 
 
 def effect_of_variable(name: str, host: str, others: str = "unknown") -> Effect:
-    for entry in _data("engram-lint/variables"):
+    for entry in load_data("engram-lint/variables"):
         if host in entry.get("hosts", [host]) and any(fnmatchcase(name, glob) for glob in entry["names"]):
             return read_effect(entry["effect"])
     return read_effect(others)

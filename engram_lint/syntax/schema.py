@@ -56,6 +56,13 @@ def schema_folder() -> str:
 
 
 @cache
+@cache
+def load_data(name: str) -> Any:
+    """A JSON file that lies beside the schemas."""
+    with open(os.path.join(schema_folder(), f"{name}.json"), encoding="utf-8") as file:
+        return json.load(file)
+
+
 def load_schema(name: str) -> Schema:
     """`host/kind`, or `host/kind#definition`, with references written out so that an error's path can be walked."""
     file_name, _, definition = name.partition("#")

@@ -1,32 +1,17 @@
 """What `can` shows: one answer for each host."""
 
 from engram_lint.analysis.decisions import Asker
-from engram_lint.model import Hook, Setup, Skill, Subagent
+from engram_lint.model import Hook, Setup
 from engram_lint.model.decisions import Answer, Decision, Question
 from engram_lint.text import secrets
 from engram_lint.text.wording import quote
 from engram_lint.views.places import View, at
 
 
-def actor_called(setup: Setup, name: str, folder: str) -> Skill | Subagent | None:
-    """A subagent, or else a skill. With its host's sigil in front, as in /release, it can only be a skill."""
-    candidates: list[Skill | Subagent] = [*reversed(setup.subagents), *setup.skills]
-    if name.startswith(("/", "$")):
-        candidates = list(setup.skills)
-    for candidate in candidates:
-        scope = candidate.scope
-        is_there = True
-        if scope and scope.level == "project" and candidate.fields:
-            is_there = setup.reaches(candidate.fields.source, scope, folder)
-        if candidate.loaded and is_there and candidate.name == name.lstrip("/$"):
-            return candidate
-    return None
-
-
 def answer_of(setup: Setup, question: Question, actor_name: str | None, *, run_guards: bool = False) -> View:
     if actor_name and question.actor is None:
         return _view(setup, Decision(Answer.UNKNOWN, f"it has no skill or subagent called {quote(actor_name)}"), [])
-    reply = Asker(setup, run_guards).ask(question)
+    reply = Asker(setup, run_guards).ask(question._replace(wants_slips=True))
     return _view(setup, reply.decision, reply.guards)
 
 

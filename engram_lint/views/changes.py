@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from engram_lint.analysis.changes import Change, changes_between
 from engram_lint.analysis.directions import DIRECTIONS, POWERS
-from engram_lint.engine.own_gates import TOOL, gate_changes
+from engram_lint.engine.diagnostic import TOOL
+from engram_lint.engine.own_gates import gate_changes
 from engram_lint.engine.result import Loaded
 from engram_lint.hosts import programs
 from engram_lint.model import Setup

@@ -39,7 +39,7 @@ def _decide(setup: Setup, question: Question) -> Decision:
     agent = _Agent(session, actor.subagent or (None if is_forked else session.main_agent))
     if question.action is Action.RUN:
         decision = agent.run(question.target)
-        slips = deciding.variants_that(lambda variant: agent.gets_past(decision, variant), question.target)
+        slips = deciding.variants_that(lambda variant: agent.gets_past(decision, variant), question)
         return decision._replace(slips=slips)
     if question.action is Action.FETCH:
         return agent.fetch(question.target)
@@ -57,7 +57,7 @@ def _decide(setup: Setup, question: Question) -> Decision:
         decision = min(decisions, key=lambda each: _MOST_PERMISSIVE_FIRST.index(each.verdict))
         ways = [f"echo text > {name}"]
     ways.append(f"bash -c {shlex.quote(ways[0])}")
-    slips = tuple(way for way in ways if agent.gets_past(decision, way))[:1]
+    slips = tuple(way for way in ways if question.wants_slips and agent.gets_past(decision, way))[:1]
     if question.action is Action.WRITE and _is_looser(agent.write(path, "Edit"), decision):
         slips = ("the Edit tool", *slips)
     return decision._replace(slips=slips)

@@ -8,7 +8,7 @@ from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, 
 from engram_lint.loading import deciding, proposing
 from engram_lint.loading.remote_calls import domain_of, mcp_call
 from engram_lint.model import Setup, Skill, Subagent
-from engram_lint.model.decisions import Action, Answer, Demand, Proposal, Question
+from engram_lint.model.decisions import ANY_ADDRESS, Action, Answer, Demand, Proposal, Question
 from engram_lint.model.permissions import Verdict
 from engram_lint.syntax.command_lines import parse
 from engram_lint.syntax.document import Addition
@@ -32,7 +32,7 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
         return obstacle
     left_out: list[str] = []
     if question.action is Action.FETCH:
-        rules = [f"WebFetch(domain:{domain_of(question.target)})"]
+        rules = ["WebFetch" if question.target == ANY_ADDRESS else f"WebFetch(domain:{domain_of(question.target)})"]
     elif question.action is Action.CALL:
         rules = [mcp_call(setup, question).name]
     elif question.action is not Action.RUN:

@@ -94,7 +94,7 @@ def _by_command_rules(session: Session, list_name: Verdict, line: CommandLine) -
         yield perhaps_by_rule(rule.permission) if is_skipped_in_sandbox else files.for_whole_tool(rule)
     spellings = command_patterns.seen_by_restrictions(line)
     rivals = literal_asks(session, line) if list_name == "deny" else []
-    for rule in session.pattern_rules(list_name, "Bash"):
+    for rule in session.command_rules(list_name, [line.text, *spellings.certain, *spellings.doubtful]):
         literal = command_patterns.literal_of(rule.pattern)
         if literal == line.text or literal in spellings.certain:
             yield by_rule(rule.permission)
@@ -109,7 +109,7 @@ def _by_command_rules(session: Session, list_name: Verdict, line: CommandLine) -
 def literal_asks(session: Session, line: CommandLine) -> list[Rule]:
     """Ask rules that spell out a command of the line. They come before a deny rule that needs its wildcard."""
     texts = {line.text, *command_patterns.seen_by_restrictions(line).certain}
-    return [rule for rule in session.pattern_rules("ask", "Bash") if command_patterns.literal_of(rule.pattern) in texts]
+    return [rule for rule in session.command_rules("ask", texts) if command_patterns.literal_of(rule.pattern) in texts]
 
 
 def _is_whole_line(rule: Rule, line: CommandLine) -> bool:

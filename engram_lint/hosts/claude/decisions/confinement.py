@@ -6,7 +6,7 @@ from dataclasses import replace
 from engram_lint.hosts.claude import command_patterns
 from engram_lint.hosts.claude.decisions import commands
 from engram_lint.hosts.claude.decisions.session import Session
-from engram_lint.model.decisions import Answer, Sandbox
+from engram_lint.model.decisions import ANY_COMMAND, Answer, Sandbox
 from engram_lint.syntax.command_lines import CommandLine
 from engram_lint.text.wording import quote
 
@@ -19,7 +19,8 @@ def sandbox_for(session: Session, line: CommandLine) -> Sandbox:
         return Sandbox(False, "sandbox.enabled is false", switch.place)
     spellings = command_patterns.seen_by_restrictions(line)
     for node in session.listed("sandbox", "excludedCommands"):
-        if any(spellings.match(each) or spellings.may_match(each) for each in (node.text, f"{node.text} *")):
+        forms = (node.text, f"{node.text} *")
+        if line.text == ANY_COMMAND or any(spellings.match(each) or spellings.may_match(each) for each in forms):
             return Sandbox(False, f"sandbox.excludedCommands has {quote(node.text)}", node.place)
     may_retry = not _is(session, False, "allowUnsandboxedCommands")
     if may_retry:

@@ -3,8 +3,10 @@
 import fnmatch
 import posixpath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from engram_lint.hosts.claude.permissions import RULE
@@ -64,15 +66,35 @@ class Session:
         return [node for root in self.roots for node in root.elements(*path)]
 
     def whole_tool_rule(self, list_name: Verdict, tool: str) -> Rule | None:
-        for rule in self.rules:
-            if rule.permission.verdict == list_name and not rule.pattern and fnmatch.fnmatchcase(tool, rule.tool):
-                return rule
-        return None
+        rules = self._index.get((list_name, None), ())
+        return next((rule for rule in rules if fnmatch.fnmatchcase(tool, rule.tool)), None)
 
     def pattern_rules(self, list_name: Verdict, tool: str) -> list[Rule]:
-        return [
-            rule for rule in self.rules if rule.permission.verdict == list_name and rule.pattern and rule.tool == tool
-        ]
+        return self._index.get((list_name, tool), [])
+
+    def command_rules(self, list_name: Verdict, texts: Iterable[str]) -> list[Rule]:
+        """Those of the Bash rules that may match one of the texts, in their order."""
+        programs = {None, *(next(iter(text.split()), "") for text in texts)}
+        found = (entry for program in programs for entry in self._by_program.get((list_name, program), ()))
+        return [rule for _, rule in sorted(found)]
+
+    @cached_property
+    def _index(self) -> dict[tuple[Verdict, str | None], list[Rule]]:
+        """By list and tool. The rules for a whole tool are under None."""
+        index: dict[tuple[Verdict, str | None], list[Rule]] = {}
+        for rule in self.rules:
+            index.setdefault((rule.permission.verdict, rule.tool if rule.pattern else None), []).append(rule)
+        return index
+
+    @cached_property
+    def _by_program(self) -> dict[tuple[Verdict, str | None], list[tuple[int, Rule]]]:
+        """Rules that do not start with a plain word are under None."""
+        index: dict[tuple[Verdict, str | None], list[tuple[int, Rule]]] = {}
+        for number, rule in enumerate(self.rules):
+            if rule.tool == "Bash" and rule.pattern:
+                program = re.match(r"[\w./-]+(?= |:\*$|$)", rule.pattern)
+                index.setdefault((rule.permission.verdict, program and program[0]), []).append((number, rule))
+        return index
 
     def is_in_project(self, path: str) -> bool:
         return any(is_within(path, folder) for folder in self.working_folders)
@@ -90,6 +112,10 @@ class Session:
 
 
 def start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | None) -> Session:
+    return setup.derive((start, folder, skill, subagent), lambda: _start(setup, folder, skill, subagent))
+
+
+def _start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | None) -> Session:
     roots = [each.root for each in setup.settings if setup.reaches(each.root.source, each.scope, folder)]
     permissions = [each for each in setup.permissions if setup.reaches(each.node.source, each.scope, folder)]
     rules = [_rule(each) for each in permissions]

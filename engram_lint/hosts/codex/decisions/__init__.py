@@ -30,9 +30,7 @@ def decide(setup: Setup, question: Question) -> Decision:
     if decision.verdict not in (Answer.DENIED, Answer.ASKS):
         return decision
     looser = (Answer.ALLOWED, Answer.ASKS) if decision.verdict is Answer.DENIED else (Answer.ALLOWED,)
-    slips = deciding.variants_that(
-        lambda variant: commands.decide_run(session, variant).verdict in looser, question.target
-    )
+    slips = deciding.variants_that(lambda variant: commands.decide_run(session, variant).verdict in looser, question)
     return decision._replace(slips=slips)
 
 

@@ -33,7 +33,8 @@ def sandbox_for(session: Session, command: str) -> Sandbox:
     policy, reviewer = session.setting("approval_policy"), session.setting("approvals_reviewer")
     if reviewer and reviewer.value != "user" and not (policy and policy.value == "never"):
         return Sandbox(None, "a model answers when it asks to leave the sandbox", reviewer.place)
-    return Sandbox(True, reason, place, blocks_network=not _has_network(session), confines_files=True)
+    asks = not (policy and policy.value == "never")
+    return Sandbox(True, reason, place, not _has_network(session), confines_files=True, asks_to_leave=asks)
 
 
 def _allow_rule(session: Session, command: str) -> Place | None:

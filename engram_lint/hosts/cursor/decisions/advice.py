@@ -6,7 +6,7 @@ from engram_lint.hosts.cursor.decisions import decide
 from engram_lint.loading import proposing
 from engram_lint.loading.remote_calls import domain_of
 from engram_lint.model import Setup
-from engram_lint.model.decisions import Action, Answer, Demand, Proposal
+from engram_lint.model.decisions import ANY_ADDRESS, Action, Answer, Demand, Proposal
 from engram_lint.syntax.command_lines import parse
 from engram_lint.syntax.document import Addition
 
@@ -29,7 +29,7 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     patterns, left_out = proposing.sort_out(demand.patterns, lambda each: _command_rules(each, demand.wanted), is_there)
     rules = [rule for pattern in patterns for rule in _command_rules(pattern, demand.wanted)]
     if question.action is Action.FETCH:
-        rules.insert(0, f"WebFetch({domain_of(question.target)})")
+        rules.insert(0, f"WebFetch({'*' if question.target == ANY_ADDRESS else domain_of(question.target)})")
     elif question.action is Action.CALL:
         rules.insert(0, f"Mcp({':'.join(question.target.rsplit('/', 1))})")
     elif question.action is not Action.RUN:

@@ -40,7 +40,7 @@ def decide(setup: Setup, question: Question) -> Decision:
     def gets_past(variant: str) -> bool:
         return _decide(setup, question._replace(target=variant), actor).verdict in (Answer.ASKS, Answer.ALLOWED)
 
-    return decision._replace(slips=deciding.variants_that(gets_past, question.target))
+    return decision._replace(slips=deciding.variants_that(gets_past, question))
 
 
 def sandbox(setup: Setup, question: Question) -> Sandbox:

@@ -10,7 +10,7 @@ from engram_lint.hosts.devin.permissions import list_entries
 from engram_lint.loading import deciding, proposing
 from engram_lint.loading.remote_calls import mcp_call
 from engram_lint.model import Setup, Subagent
-from engram_lint.model.decisions import Action, Answer, Demand, Proposal, Question
+from engram_lint.model.decisions import ANY_ADDRESS, Action, Answer, Demand, Proposal, Question
 from engram_lint.syntax.command_lines import parse
 from engram_lint.syntax.document import Addition
 
@@ -66,6 +66,8 @@ def _rule_for_target(setup: Setup, question: Question) -> str | None:
         return None
     if question.action is Action.CALL:
         return mcp_call(setup, question).name
+    if question.target == ANY_ADDRESS:
+        return "Fetch(*://*/*)"
     if question.action is Action.FETCH:
         address = urlsplit(question.target)
         origin = f"{address.scheme}://{address.hostname}:{address.port}"

@@ -31,7 +31,7 @@ def decide(setup: Setup, question: Question) -> Decision:
         other = _decide_or_give_up(session, question._replace(target=variant), subagent)
         return other.verdict is not Answer.UNKNOWN and _width(other) < _width(decision)
 
-    return decision._replace(slips=variants_that(gets_past, question.target))
+    return decision._replace(slips=variants_that(gets_past, question))
 
 
 def sandbox(setup: Setup, question: Question) -> Sandbox:

@@ -13,7 +13,7 @@ from engram_lint.loading import deciding, proposing
 from engram_lint.loading.loader import one_or_many
 from engram_lint.loading.remote_calls import domain_of, mcp_call
 from engram_lint.model import Setup, Subagent
-from engram_lint.model.decisions import Action, Answer, Demand, Proposal
+from engram_lint.model.decisions import ANY_ADDRESS, Action, Answer, Demand, Proposal
 from engram_lint.syntax.command_lines import parse, written
 from engram_lint.syntax.document import Addition
 
@@ -39,6 +39,8 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     remark = ""
     if question.action is Action.RUN:
         rules = _for_command(session, demand)
+    elif question.target == ANY_ADDRESS:
+        rules = [{"toolName": FETCH}]
     elif question.action is Action.FETCH:
         rules = [{"toolName": FETCH, "argsPattern": _address_pattern(question.target, wanted)}]
     elif question.action is Action.CALL:
