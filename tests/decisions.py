@@ -4,7 +4,7 @@ from pathlib import Path
 
 from engram_lint.analysis.decisions import Asker
 from engram_lint.analysis.demands import demand_for
-from engram_lint.engine.expectations import advice_for
+from engram_lint.engine.policy.findings import advice_from
 from engram_lint.engine.project import Options, projects_for
 from engram_lint.loading import parts
 from engram_lint.loading.deciding import resolve
@@ -23,7 +23,7 @@ class Model:
 
     def _question(self, action, target):
         target = resolve(target, self._folder) if action in ("read", "write") else target
-        return Question(Action(action), target, self._folder, self._actor)
+        return Question(Action(action), target, self._folder, self._actor, wants_slips=True)
 
     def decide(self, action, target):
         return Asker(self.setup).ask(self._question(action, target)).decision
@@ -40,7 +40,7 @@ class Model:
     def advise(self, action, target, wanted):
         """Before it is tried."""
         demand = demand_for(self._question(action, target), Answer(wanted))
-        return advice_for(Asker(self.setup), demand)[0]
+        return advice_from(Asker(self.setup).propose(demand), self.setup, demand.question)[0]
 
     def sandbox(self, command):
         return parts.decisions_part(self.setup.host).sandbox(self.setup, self._question("run", command))

@@ -65,8 +65,8 @@ def test_a_question_that_cannot_be_parsed_exits_2(repo, cli, question):
 def test_only_a_guard_that_sees_the_call_and_may_block_counts(repo, cli, hook, may_block):
     root = repo(settings(permissions=ALLOWS, hooks=hook) | expect())
     assert bool(answers(cli, root, "run", PUSH)[0]["hooks"]) is may_block
-    severities = [finding.severity for finding in lint(root, notes=True) if finding.rule == "expectation-not-met"]
-    assert severities == ["note" if may_block else "error"]
+    (finding,) = [finding for finding in lint(root) if finding.rule == "expectation-not-met"]
+    assert ("name it with guard" in finding.message) is may_block
 
 
 def test_each_host_that_falls_short_is_reported_on_its_deciding_line(repo):
@@ -92,14 +92,12 @@ def test_a_named_host_is_checked_even_when_its_files_are_gone(repo):
     assert lint(repo(DENIES | NEVER_ASKS | expect(more='hosts = ["claude"]'))) == []
 
 
-def test_it_works_with_the_baseline_comments_and_a_named_settings_file(repo, cli, tmp_path):
+def test_it_works_with_the_baseline_and_a_named_settings_file(repo, cli, tmp_path):
     root = repo(NEVER_ASKS | expect())
     assert [cli(root).code, cli(root, "--write-baseline").code, cli(root).code] == [1, 0, 0]
     assert cli(write(root, expect("asks"))).code == 1
     outside = write(tmp_path / "outside", expect(more='hosts = ["codex"]'))
     assert cli(repo({}), "--config", outside / ".engram-lint.toml").code == 1
-    comment = "# engram-lint: ignore-file[expectation-not-met]"
-    assert lint(repo(expect(more=f'hosts = ["codex"]\n{comment}'))) == []
 
 
 @pytest.mark.parametrize(
@@ -152,9 +150,3 @@ def test_a_guard_that_a_subfolder_does_not_get_does_not_count_there(repo, cli):
 def test_a_command_without_quotes_is_explained(repo, cli):
     code, _, err = cli(repo(DENIES), "can", "run", "git", "push", "--force")
     assert code == 2 and "in quotes" in err
-
-
-def test_an_unknown_answer_fails_where_notes_do(repo, cli):
-    root = repo(settings() | expect())
-    assert cli(root).code == 0
-    assert cli(root, "--select", "expectation-not-met", "--fail-on", "note").code == 1

@@ -54,6 +54,7 @@ def test_the_rules_that_are_written_give_the_wanted_answer(repo, cli, host, acti
         ("codex", "keys/a.pem", "asks"),
         ("codex", "app/[id]/a.py", "denied"),
         ("codex", "app/[id]/a.py", "asks"),
+        ("devin", "app/[id]/a.py", "denied"),
         ("devin", "git commit -m 'a b'", "allowed"),
         ("devin", "git commit -m 'a b'", "denied"),
     }

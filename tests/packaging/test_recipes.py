@@ -3,18 +3,20 @@
 import re
 import shlex
 
-from tests.trees import PROJECT, write
+import pytest
+
+from tests.starter_policy import guard_rail_blocks
+from tests.trees import write
 
 
-def test_each_command_of_the_guard_rail_recipe_prints_what_the_page_shows(repo, cli):
-    root, codes = repo({}), []
-    page = (PROJECT / "docs/guard-rails.md").read_text("utf-8")
-    for file_name, text in re.findall(r"(?s)```\w+ ?([^\n]*)\n(.*?)```", page):
+@pytest.mark.parametrize(("section", "codes"), [("A policy to start from", [1, 0]), ("Ask", [0])])
+def test_each_command_of_the_guard_rail_recipes_prints_what_the_page_shows(repo, cli, section, codes):
+    root, outcomes = repo({}), []
+    for file_name, text in guard_rail_blocks(section):
         if file_name:
             write(root, {file_name: text})
             continue
         command, _, shown = text.partition("\n")
-        outcome = cli(root, *shlex.split(command.removeprefix("$ engram-lint")))
-        assert outcome.out == shown
-        codes.append(outcome.code)
-    assert codes == [0, 1, 0]
+        outcomes.append(cli(root, *shlex.split(command.removeprefix("$ engram-lint"))))
+        assert re.fullmatch(re.escape(shown).replace(re.escape("..."), ".*"), outcomes[-1].out), outcomes[-1].out
+    assert [outcome.code for outcome in outcomes] == codes

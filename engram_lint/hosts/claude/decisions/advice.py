@@ -37,6 +37,9 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
         rules = [mcp_call(setup, question).name]
     elif question.action is not Action.RUN:
         rules = [_path_rule(session, question.action, question.target)]
+        if (question.action, wanted) == (Action.READ, Answer.ASKS):
+            # Only a deny rule for a file reaches the commands that read it.
+            rules += _restrictions(session, demand)[0]
     elif wanted is Answer.ALLOWED:
         rules = [f"Bash({pattern})" for pattern in demand.patterns] + _rules_for_redirections(session, question.target)
     else:

@@ -19,6 +19,7 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
         return _with_fewer_tools(setup, agent, demand)
     decision = "deny" if demand.wanted is Answer.DENIED else "ask"
     guard = f'add a preToolUse hook in .github/hooks that prints {{"permissionDecision": "{decision}"}} for this call'
+    guard += ", and name its script with guard"
     if demand.question.action is Action.CALL and not demand.question.actor:
         call = remote.in_the_cli(mcp_call(setup, demand.question))
         return _out_of_the_list(call) or f"List in the server's tools only those that it may call, or {guard}"

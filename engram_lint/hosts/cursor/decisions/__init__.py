@@ -48,7 +48,8 @@ def sandbox(setup: Setup, question: Question) -> Sandbox:
 def _decide(setup: Setup, question: Question) -> Decision:
     subagent = deciding.actor_of(setup, question).subagent
     readonly = subagent.restriction if subagent else None
-    if readonly and question.action is Action.WRITE:
+    redirections = parse(question.target).redirections if readonly and question.action is Action.RUN else []
+    if readonly and (question.action is Action.WRITE or any(each.writes_file for each in redirections)):
         return Decision(Answer.DENIED, "readonly: true", readonly.key_place)
     decision = _by_rules(setup, question)
     if readonly and question.action in (Action.RUN, Action.CALL) and decision.verdict is not Answer.DENIED:

@@ -21,7 +21,7 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
             return proposing.in_own_file(subagent, ("readonly",), True)
         return "Cursor can only make a subagent read-only: restrict every agent, or rely on a guard"
     if question.action is Action.RUN and parse(question.target).features:
-        return "Only rules for one plain command are documented: expect each command alone"
+        return "Only rules for one plain command are documented: write a broader rule, or rely on a guard"
 
     def is_there(command: str) -> bool:
         return proposing.is_settled(decide(setup, question._replace(action=Action.RUN, target=command)), demand.wanted)

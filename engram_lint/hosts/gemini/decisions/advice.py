@@ -137,5 +137,5 @@ def _for_file(demand: Demand) -> list[Rule]:
     rules: list[Rule] = [{"toolName": tools, "argsPattern": rf'\x00"(?:file_path|include_pattern)":"{above}{name}"'}]
     if demand.wanted is not Answer.ALLOWED:
         before = f"{_ANY_TEXT}[ <]" if is_read else f"{_ANY_TEXT}(?:>|tee)[ a-]*"
-        rules.append({"toolName": SHELL, "commandRegex": rf'{before}(?:[^ \x00]*/|){name}[ ";|&]'})
+        rules.append({"toolName": SHELL, "commandRegex": rf"""{before}(?:[^ \x00]*/|'|){name}[ '";|&]"""})
     return rules
