@@ -73,5 +73,7 @@ class GuardRunner(NamedTuple):
     linger: float = math.inf
     # Whether each hook sees the input as the one before left it, and the first that blocks or asks ends the chain.
     runs_in_turn: bool = False
+    # Whether a setting of these hooks makes a later one see what an earlier one has rewritten, which we do not follow.
+    may_pass_on_input: Callable[[list[Hook]], bool] | None = None
     # Whether a hook's further condition lets it run for the call. None where that is not known.
     meets_condition: Callable[[Setup, Hook, ToolCall, Question], bool | None] | None = None

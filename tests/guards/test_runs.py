@@ -255,3 +255,36 @@ def test_it_is_unknown_whether_one_hook_may_answer_the_question_of_another(repo)
     )
     hooks |= prints("PermissionRequest", decision={"behavior": "allow"})
     assert answer(repo(settings(hooks=hooks)))[0] == "unknown"
+
+
+@runs_guards
+@pytest.mark.parametrize(
+    ("host", "question", "sent"),
+    [
+        ("claude", ("call", "my-notes/search"), '"tool_name":"mcp__my-notes__search"'),
+        ("codex", ("call", "my-notes/search"), '"tool_name":"mcp__my_notes__search"'),
+        ("copilot", ("call", "my-notes/search"), '"toolName":"my-notes-search"'),
+        ("gemini", ("call", "my-notes/search"), '"tool_name":"mcp_my-notes_search"'),
+        ("claude", ("fetch", "https://example.com/a"), '"url":"https://example.com/a"'),
+        ("copilot", ("fetch", "https://example.com/a"), '"toolArgs":{"url":"https://example.com/a"}'),
+        ("gemini", ("fetch", "https://example.com/a"), '"prompt":"Summarize https://example.com/a"'),
+    ],
+)
+def test_a_guard_sees_a_fetch_or_an_mcp_call_in_its_hosts_words(repo, host, question, sent):
+    command = "cat > seen; echo No >&2; exit 2"
+    hooks = {"claude": claude_hook, "codex": codex_hook, "gemini": gemini_hook}
+    tree = repo(hooks[host](command=command) if host in hooks else copilot_hook(bash=command))
+    assert answer(tree, host, question)[0] == "denied"
+    assert sent in (tree / "seen").read_text()
+
+
+@runs_guards
+def test_a_chain_of_gemini_hooks_that_rewrites_is_not_guessed_at(repo):
+    rewrites = """echo '{"hookSpecificOutput": {"tool_input": {"command": "ls"}}}'"""
+    checks = "grep -q push || exit 0; echo No; exit 2"
+    group = {"hooks": [{"type": "command", "command": command} for command in (rewrites, checks)]}
+    at_once, in_turn = (
+        answer(repo({".gemini/settings.json": Json({"hooks": {"BeforeTool": [group | keys]}})}), "gemini")[0]
+        for keys in ({}, {"sequential": True})
+    )
+    assert (at_once, in_turn) == ("denied", "unknown")

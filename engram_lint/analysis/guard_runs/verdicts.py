@@ -52,9 +52,13 @@ class GuardRuns:
 
     def _decide_call(self, question: Question, call: ToolCall) -> Decision:
         said = self._hear(Moment.BEFORE_TOOL, question, call)
+        rewriters = [each for each in said if each.response.rewritten is not None]
+        is_chained = self._runner.may_pass_on_input
+        if rewriters and rewriters[0] is not said[-1] and is_chained and is_chained(self._setup.hooks):
+            unfollowed = Response(Stance.UNKNOWN, "rewrites it, and a later guard may see the new call")
+            return self._by_guard(Answer.UNKNOWN, rewriters[0]._replace(response=unfollowed))
         if blocker := _first(said, Stance.BLOCKS):
             return self._by_guard(Answer.DENIED, blocker)
-        rewriters = [each for each in said if each.response.rewritten is not None]
         if self._runner.runs_in_turn:
             rewriters = rewriters[-1:]
         decisions = [self._after_rewrite(question, call, said, rewriter) for rewriter in rewriters]

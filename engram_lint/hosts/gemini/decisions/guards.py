@@ -80,9 +80,13 @@ def _read(hook: Hook, ending: Ending) -> Response:
     return response._replace(rewritten=reading.new_input(PROTOCOL, hook, output))
 
 
+def _may_pass_on_input(hooks: list[Hook]) -> bool:
+    return any(hook.handler.parent.parent.value_at("sequential") for hook in hooks)
+
+
 def _weigh(_setup: Setup, _question: Question, ruled: Decision, _stance: Stance) -> Answer:
     """A hook cannot approve. Its question takes the place of a deny rule, unless that rule has removed the tool."""
     return Answer.UNKNOWN if ruled.verdict is Answer.DENIED else Answer.ASKS
 
 
-RUNNER = GuardRunner(_calls, _launch, _read, default_seconds=60, weigh=_weigh)
+RUNNER = GuardRunner(_calls, _launch, _read, default_seconds=60, weigh=_weigh, may_pass_on_input=_may_pass_on_input)
