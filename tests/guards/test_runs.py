@@ -66,7 +66,7 @@ EXPECTS = '[[expect]]\nrun = "git push"\nverdict = "denied"\nguard = "guard.sh"\
 def marking(repo, marker, own_settings=EXPECTS):
     script = Script(f'#!/bin/sh\ntouch "{marker}"\necho Blocked >&2\nexit 1\n')
     server = {".mcp.json": Json({"mcpServers": {"notes": {"command": "./guard.sh"}}})}
-    tree = repo(every_host("./guard.sh") | server | {"guard.sh": script, "engram-lint.toml": own_settings})
+    tree = repo(every_host("./guard.sh") | server | {"guard.sh": script, ".engram-lint.toml": own_settings})
     git(tree, "commit", "--allow-empty", "-m", "Start")
     return tree
 
@@ -89,12 +89,18 @@ def marking(repo, marker, own_settings=EXPECTS):
 )
 def test_nothing_of_a_repository_runs_without_the_flag(repo, cli, tmp_path, words):
     marker = tmp_path / "ran"
-    tree = marking(repo, marker, EXPECTS.partition("guard")[0])
+    tree = marking(repo, marker)
     outcome = cli(tree, *words)
     assert outcome.code != 2 or "--run" in words, outcome.err
     assert not marker.exists()
     cli(tree, "can", *PUSH, "--run-guards")
     assert marker.exists()
+
+
+@runs_guards
+def test_the_flag_makes_a_lint_run_the_guards_of_an_expectation(repo, cli, tmp_path):
+    cli(marking(repo, tmp_path / "ran"), "--run-guards")
+    assert (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("line", ["run-guards = true", "run_guards = true", 'args = ["--run-guards"]', ""])
