@@ -1,5 +1,6 @@
 """Words that authors carry from host to host. An unknown name is a fault only if it is one, or a near miss."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -38,6 +39,14 @@ _EVENTS_BY_MEANING = {
     "errorOccurred",
 }
 _EVENT_MEANINGS = {folded(word): meaning for meaning, words in _EVENTS_BY_MEANING.items() for word in words.split()}
+_CALLS = r"(?:git)?(?:commit|push)|(?:file)?(?:edit|write|read|save|create)(?:file)?|bash|shell|exec|tool(?:call|run)?"
+_GUESSED_EVENTS = {
+    Moment.BEFORE_TOOL: rf"(?:pre|before)(?:{_CALLS})",
+    Moment.AFTER_TOOL: rf"(?:post|after|on)(?:{_CALLS})",
+    Moment.PROMPT: r"(?:pre|before|on)(?:user)?prompt(?:submit)?|(?:pre|before|on)?user(?:message|prompt|input)",
+    Moment.SESSION_START: r"(?:pre|before)session|on(?:session)?start(?:up)?|startup",
+    Moment.STOP: r"(?:post|after|on)response|onstop",
+}
 
 MODEL_ALIASES = ("sonnet", "opus", "haiku", "fable", "swe", "codex", "gemini", "gpt", "adaptive")
 # What a text may call the agent that reads it.
@@ -78,7 +87,7 @@ def event_slip(name: str, events: Mapping[str, Event]) -> Slip | None:
     meaning = _EVENT_MEANINGS.get(folded(name))
     if meaning is None:
         meant = near_miss(name, events)
-        return Slip(meant) if meant else None
+        return Slip(meant) if meant else _guessed_event(name, events)
     for known in events:
         if folded(known) == folded(name):
             return Slip(known)
@@ -86,3 +95,13 @@ def event_slip(name: str, events: Mapping[str, Event]) -> Slip | None:
         if event.meaning is meaning and meaning is not Moment.OTHER:
             return Slip(known)
     return Slip(None)
+
+
+def _guessed_event(name: str, events: Mapping[str, Event]) -> Slip | None:
+    """A name that is made up for a moment that hosts already have an event for, so that no release will add it."""
+    for meaning, pattern in _GUESSED_EVENTS.items():
+        if re.fullmatch(pattern, folded(name)):
+            meant = next((known for known, event in events.items() if event.meaning is meaning), None)
+            # An event for every tool needs a matcher too, so the new name alone would do something else.
+            return Slip(None if meaning in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL) else meant)
+    return None

@@ -22,8 +22,8 @@ subject.recorded(
     """Hooks are listed under an event that this host does not have.
 
     Event names are case-sensitive, and each host has its own set. Most ignore the entry, but Devin and Cursor
-    drop every hook in the file. Hosts keep adding events, so an ignored name is only a note unless it is a near miss
-    or another host's event.
+    drop every hook in the file. Hosts keep adding events, so an ignored name is only a note unless it is a near miss,
+    another host's event, or a guess such as PreCommit at a moment that already has one.
     """,
     own_files_only=True,
 )

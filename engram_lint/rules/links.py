@@ -14,15 +14,17 @@ from engram_lint.analysis.references import (
 )
 from engram_lint.loading.vocabulary import is_instruction_file
 from engram_lint.model import Defect, Excuse, Grade, InstructionFile, RuleId, Setup, Skill
-from engram_lint.repository import Repository, is_within, lineage
+from engram_lint.repository import Repository, Span, is_within, lineage
 from engram_lint.rules.rule import Subject
-from engram_lint.syntax.document import Edit, Fix
+from engram_lint.syntax.document import Edit, Fix, Place
 from engram_lint.text import lazy
 from engram_lint.text.wording import closest, near_miss, quote
 
 subject = Subject("Links")
 
 _BUNDLE_FOLDERS = ("references", "reference", "scripts", "assets", "resources", "templates", "examples", "rules")
+# Not the target of a Markdown link, which counts from the prompt's own folder.
+_SKILL_AS_FILE = lazy.pattern(r"(?<![\w./-])(?<!\]\()(?:\.\w+/)?skills/[\w-]+\.md\b")
 _PROJECT_FILES = lazy.pattern(r"(?i)(?:readme|changelog|contributing|license|security|code_of_conduct)\.md")
 
 
@@ -31,12 +33,15 @@ def skill_link_missing(setup: Setup) -> Iterator[Defect]:
     """A skill's prompt names a bundled file that is not there.
 
     The agent is told to read a file that it will not find. Markdown links are checked. So are paths in the skill's own
-    scripts/, references/ or assets/, in a code span or after Claude Code's ${CLAUDE_SKILL_DIR}.
+    scripts/, references/ or assets/, in a code span or after Claude Code's ${CLAUDE_SKILL_DIR}. So is skills/x.md,
+    in a command too, where that skill is now skills/x/SKILL.md.
 
     Placeholders and ignored files are not reported. Nor is a link that works from the repository's root, unless the
     skill belongs to a plugin and so runs in other projects. A link with the wrong number of ../ is a note.
     """
     for skill in setup.skills:
+        if skill.loaded:
+            yield from _skills_named_as_files(setup.repository, skill)
         if not skill.loaded or skill.is_command:
             continue
         source, start = skill.source, skill.frontmatter.body_start
@@ -49,6 +54,18 @@ def skill_link_missing(setup: Setup) -> Iterator[Defect]:
             if defect and reference.is_meant(start):
                 seen.add(reference.path)
                 yield defect
+
+
+def _skills_named_as_files(repository: Repository, skill: Skill) -> Iterator[Defect]:
+    """A prompt still names skills/x.md after that skill has moved into a folder."""
+    source, seen = skill.source, set()
+    for found in _SKILL_AS_FILE.finditer(source.text, skill.frontmatter.body_start):
+        path = f"{skill.scope.base}/{found[0]}"
+        meant = found[0].removesuffix(".md") + "/SKILL.md"
+        if path not in seen and repository.is_file(f"{skill.scope.base}/{meant}") and repository.lacks(path):
+            seen.add(path)
+            place, effect = Place(source, Span(*found.span())), "sends the agent to a missing file"
+            yield Defect(place, f"{quote(found[0])} does not exist", effect, f"Write {quote(meant, 90)}")
 
 
 def _missing_in_skill(repository: Repository, skill: Skill, reference: Reference) -> Defect | None:

@@ -1,6 +1,7 @@
 """Finds a hook that evidently means to block, and has no way to do so that its host honours."""
 
 import re
+from dataclasses import replace
 
 from engram_lint.analysis.guards import intent
 from engram_lint.analysis.guards.answers import Flaw, may_be, sample, shown, why_unread
@@ -27,6 +28,8 @@ _LONGEST_REASON = 2_000
 
 
 def why_it_cannot_block(guard: Guard) -> Defect | None:
+    if guard.moment in GOES_ON and (defect := _approved_by_fallback(guard)):
+        return defect
     if guard.moment not in GOES_ON or not guard.is_whole or _may_print_unread_verdict(guard):
         return None
     working_json = [output for output in guard.program.outputs if _json_may_block(guard, output)]
@@ -196,6 +199,18 @@ def _status_lost(guard: Guard, loss: Loss, ending: Ending) -> Defect | None:
     fault = f"the script blocks with exit code {ending.status}, and {loss.cause} discards that"
     fix = guard.command.fix(loss.advice, [loss.edit] if loss.edit else [])
     return guard.defect(guard.command.place(loss.span), fault, GOES_ON[guard.moment], loss.advice, fix)
+
+
+def _approved_by_fallback(guard: Guard) -> Defect | None:
+    """`script || echo APPROVAL` is meant for a crash, and answers for a deliberate exit code as well."""
+    shell = guard.shell
+    if shell is None or shell is guard.program or guard.launch.loss is None:
+        return None
+    answers = [output for output in shell.outputs if output.json is not None]
+    if not answers or any(output.is_opaque or _refusal_in(guard, output) for output in answers):
+        return None
+    without_them = replace(shell, outputs=[output for output in shell.outputs if output.json is None])
+    return why_it_cannot_block(guard._replace(shell=without_them))
 
 
 def _exit_swallowed(guard: Guard, ending: Ending) -> Defect | None:

@@ -28,6 +28,13 @@ def load(loader: Loader) -> None:
         base = posixpath.dirname(folder)
         if base not in own and loader.repository.is_file(f"{folder}/marketplace.json"):
             _load_as_guest(loader, f"{folder}/marketplace.json", base)
+            own.add(base)
+    for base in map(posixpath.dirname, loader.survey.folders(".codex-plugin")):
+        if own.isdisjoint((base, loader.repository.root)):
+            names = (".codex-plugin/marketplace.json", ".agents/marketplace.json")
+            loader.stray_files(
+                base, names, b'"plugins"', "a marketplace", "Move it to .agents/plugins/marketplace.json"
+            )
 
 
 def _load_own(loader: Loader, path: str, base: str) -> None:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_lint.hosts.copilot import facts, scoped_instructions
+from engram_lint.hosts.copilot.formats import LENIENT_JSON
 from engram_lint.loading.loader import Loader
 from engram_lint.model import Defect, InstructionFile, RuleId, Scope, Standing
 from engram_lint.repository import Source, Span
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Document, Edit, Fix, Place, reading_problem
+from engram_lint.syntax.json_file import read_json
 from engram_lint.text import lazy
 from engram_lint.text.wording import did_you_mean, quote
 
@@ -37,6 +39,19 @@ def load(loader: Loader) -> None:
             if repository.is_file(path):
                 _send(loader, loader.open(path, Standing.CONTEXT), Scope("project", posixpath.dirname(path)), sent)
     scoped_instructions.load(loader)
+
+
+def report_missing_in_editor_settings(loader: Loader) -> None:
+    """VS Code's settings may name files with instructions for one task, such as a commit message."""
+    repository = loader.repository
+    path = f"{repository.root}/.vscode/settings.json"
+    if b'.instructions"' not in repository.read(path).data:
+        return
+    settings = read_json(repository.read(path), LENIENT_JSON).root
+    lists = [node for node in settings.members() if re.fullmatch(r"github\.copilot\.chat\.\w+\.instructions", node.key)]
+    for named in filter(None, (entry.get("file") for node in lists for entry in node.elements())):
+        loader.open(path, Standing.SHARED)
+        loader.require_file(named, repository.root, "goes on without these instructions", "warning")
 
 
 def _send(loader: Loader, source: Source, scope: Scope, sent: set[_Text]) -> None:

@@ -18,4 +18,5 @@ def load(loader: Loader) -> None:
         with loader.said_of(VS_CODE):
             mcp.load_editor_files(loader)
             prompts.load(loader)
+            instructions.report_missing_in_editor_settings(loader)
     strays.report(loader)

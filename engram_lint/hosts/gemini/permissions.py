@@ -66,6 +66,11 @@ def _files_at(loader: Loader, path: str) -> list[str]:
 
 
 def _load_path(loader: Loader, path: str, scope: Scope, tier: int) -> None:
+    repository = loader.repository
+    for name in repository.entries(path):
+        if name.endswith(".toml") and repository.is_link(link := f"{path}/{name}") and not loader.has_read(link):
+            advice = "Put a copy of the file in its place"
+            loader.stray(link, "this policy is a symbolic link", advice, effect="applies none of its rules")
     for file in _files_at(loader, path):
         if loader.has_read(file):
             continue
