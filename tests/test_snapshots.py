@@ -54,6 +54,9 @@ def everything_said(root):
     with contextlib.chdir(root):
         results = [project.check() for project in projects_for(["."], Options())]
         assert [crash for result in results for crash in result.crashes] == []
+        # The notes that show only on request must keep their wording too.
+        for result in results:
+            result.diagnostics += result.idle
         lines = [line for diagnostic in distinct(results) for line in describe(diagnostic)]
     return "\n".join(lines)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import engram_lint
+from engram_lint.engine.project import Options, distinct, projects_for
 from tests.builders import Link, Pipe, Script, text_of
 
 PROJECT = Path(__file__).parent.parent
@@ -82,8 +83,15 @@ def snapshot(root):
 
 
 def lint(root, *paths, notes=False):
+    """With `notes`, also those that show only if their rule is asked for, so that a test sees each excuse."""
     with contextlib.chdir(root):
-        return [finding for finding in engram_lint.lint(paths or ".") if notes or finding.severity != "note"]
+        if not notes:
+            return [finding for finding in engram_lint.lint(paths or ".") if finding.severity != "note"]
+        results = [project.check() for project in projects_for(paths or ["."], Options())]
+        assert [crash for result in results for crash in result.crashes] == []
+        for result in results:
+            result.diagnostics += result.idle
+        return [diagnostic.finding() for diagnostic in distinct(results)]
 
 
 def brief(findings):

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from engram_lint.loading import parts
+from engram_lint.loading.vocabulary import INPUT_VARIABLE
 from engram_lint.model import Hook, Setup
 from engram_lint.model.hook_protocol import EventProtocol, HookProtocol
+from engram_lint.repository import Kind
 from engram_lint.syntax.command_lines import Command, CommandLine, Expansion, Word, parse, unsplit_word
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.wrappers import program_at
@@ -19,11 +21,18 @@ _LONGEST_COMMAND = 100_000
 _INTERPRETER = lazy.pattern(r"(?:ba|z|da)?sh|python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|source|\.")
 _RUNNERS = (("uv", "run"), ("poetry", "run"), ("bun", "run"), ("deno", "run"), ("npx", "tsx"))
 # Options that take no value, so that the next word is still the script.
-_PLAIN_OPTION = lazy.pattern(r"-[uxeEBIOSsAl]+|--(?:script|quiet|no-warnings|no-project|allow-[\w-]+)")
+_PLAIN_OPTION = lazy.pattern(
+    r"-[uxeqEBIOSsAl]+|--(?:script|quiet|silent|frozen|locked|offline|isolated|active|(?:no|allow)-[\w-]+)"
+    r"|--(?:with|python|extra|group)=.+"
+)
+# These take the next word, and leave the folder as it is.
+_OPTIONS_WITH_A_VALUE = ("--with", "--python", "--extra", "--group")
 _SCRIPT_SUFFIX = lazy.pattern(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$")
 _TESTS = ("[", "[[", "test", "which")
 # NAME=, read NAME, for NAME, and [ -n "$NAME" ]: a command that tests whether a variable is empty does not count on it.
 _SETS_OR_TESTS = lazy.pattern(r'\b(\w+)=|\b(?:read|for)(?: -\w+)* (\w+)|(?:\[|test) -[nz] "?\$\{?(\w+)')
+# Unless its default is computed, as in ${NAME:-$(cat)}.
+_ANY_VARIABLE = lazy.pattern(r"\$(?:(\w+)|\{(\w+)(?::?-[^$`}]*)?\})")
 _POWERSHELL = lazy.pattern(r"(?i)(?:pwsh|powershell)(?:\.exe)?")
 _GIT_ROOT = lazy.pattern(r"(?:\$\(|`)\s*git rev-parse --show-toplevel\b")
 
@@ -69,6 +78,18 @@ def variables_in(hook: Hook) -> Iterator[Expansion]:
     for use in line.expansions if line.outer_commands else ():
         if use.variable and use.variable not in assigned and not use.has_fallback:
             yield use
+    yield from _hidden_input_variables(line)
+
+
+def _hidden_input_variables(line: CommandLine) -> Iterator[Expansion]:
+    """One for the hook's input is of no more use in single quotes, in a substitution or with a constant default."""
+    plain = {use.variable for use in line.expansions if not use.has_fallback}
+    for match in _ANY_VARIABLE.finditer(line.text) if line.outer_commands else ():
+        name = match[1] or match[2]
+        if INPUT_VARIABLE.fullmatch(name) and name not in plain:
+            is_set_here = re.search(rf"\b{name}=|\b(?:read|for)(?: -\w+)* {name}\b|-[nz] \W+{name}", line.text)
+            if not is_set_here:
+                yield Expansion(match[0], start=match.start())
 
 
 def resolve_path(setup: Setup, hook: Hook, word: Word, folder: Target | None) -> Target | None:
@@ -129,13 +150,30 @@ def scripts_of(setup: Setup, hook: Hook) -> tuple[Script, ...]:
 
 
 def _scripts_of(setup: Setup, hook: Hook) -> Iterator[Script]:
-    guarded = False
+    guarded = is_in_passed_test = False
+    may_be_an_alternative = re.search(r"\b(?:else|elif)\b", line_of(hook).text) is not None
     for command, words, folder in located_commands(setup, hook):
-        guarded |= command.is_conditional or words[0].value in _TESTS
+        is_test = words[0].value in _TESTS
+        if is_test and not may_be_an_alternative and _finds_a_file(setup, hook, words, folder):
+            guarded |= command.operator == "||"
+            is_in_passed_test = True
+        else:
+            guarded |= is_test or (command.is_conditional and not is_in_passed_test)
         word, interpreter = _script_word(words)
         target = word and resolve_path(setup, hook, word, folder)
         if word and target and (interpreter is None or _SCRIPT_SUFFIX.search(target.path) or "/" in word.written):
             yield Script(word, target, interpreter, guarded or command.operator == "||")
+
+
+def _finds_a_file(setup: Setup, hook: Hook, test: list[Word], folder: Target | None) -> bool:
+    """Whether it only tests for a file that every checkout has, and so keeps nothing from running."""
+    # The grammar gives all between the brackets as one word.
+    inside = parse("test " + " ".join(word.written for word in test[1:] if word.written not in ("]", "]]")))
+    operands = inside.outer_commands[0].words[1:] if len(inside.outer_commands) == 1 else []
+    if len(operands) != 2 or operands[0].value not in ("-f", "-e", "-d"):
+        return False
+    target = resolve_path(setup, hook, operands[1], folder)
+    return target is not None and setup.repository.kind(target.path) in (Kind.FILE, Kind.FOLDER)
 
 
 def script_words(setup: Setup, hook: Hook) -> Iterator[Word]:
@@ -153,7 +191,10 @@ def _script_word(words: list[Word]) -> tuple[Word | None, str | None]:
                 return word, "pwsh"
     if (runner := tuple(word.value for word in words[:2])) in _RUNNERS:
         interpreter, words = runner[0], words[2:]
-    for word in words:
+    values = {index + 1 for index, word in enumerate(words) if word.written in _OPTIONS_WITH_A_VALUE}
+    for index, word in enumerate(words):
+        if interpreter and not values.isdisjoint((index, index + 1)):
+            continue
         name = posixpath.basename(word.value or "")
         if _INTERPRETER.fullmatch(name):
             interpreter = name

@@ -4,11 +4,13 @@ import posixpath
 from collections import defaultdict
 from functools import cached_property
 
-from engram_lint.loading.companions import is_copy, is_set_aside
-from engram_lint.loading.vocabulary import INSTRUCTION_FILES
+from engram_lint.loading.companions import gives_orders, is_copy, is_set_aside, restates
+from engram_lint.loading.servers import is_server
+from engram_lint.loading.vocabulary import INSTRUCTION_FILES, is_instruction_file
 from engram_lint.model import Defect, Excuse, Grade, Loss, RuleId, Setup, Standing
 from engram_lint.repository import Source
 from engram_lint.rules.rule import Rule
+from engram_lint.syntax.document import Place
 
 # These faults cost nothing in a file that nobody uses. Others, such as a duplicate name, harm its neighbours.
 _HARMLESS_IF_UNUSED = frozenset(
@@ -18,6 +20,7 @@ _HARMLESS_IF_UNUSED = frozenset(
         RuleId.FILE_NOT_READ,
         RuleId.FRONTMATTER_CUT_SHORT,
         RuleId.FRONTMATTER_NOT_READ,
+        RuleId.IMPORT_NOT_LOADED,
         RuleId.INSTRUCTION_LINK_MISSING,
         RuleId.INVALID_SYNTAX,
         RuleId.INVALID_VALUE,
@@ -33,6 +36,28 @@ _HARMLESS_IF_UNUSED = frozenset(
 _UNSENT = (RuleId.FILE_NOT_READ, RuleId.RULE_NEVER_LOADS)
 # So many files have these names that a mention says nothing of which one is meant.
 _COMMON_NAMES = ("skill.md", *map(str.lower, INSTRUCTION_FILES))
+# Nobody would act on a note with one of these reasons.
+_IDLE = (
+    Excuse.COPY,
+    Excuse.SET_ASIDE,
+    Excuse.POINTED_TO,
+    Excuse.THERE_ANYWAY,
+    Excuse.LITTLE_LOST,
+    Excuse.HOST_NOT_IN_USE,
+    Excuse.ONLY_THE_SPECIFICATION,
+)
+# Nor with these, unless a whole file or entry is lost.
+_IDLE_FOR_A_PART = (Excuse.FOR_ANOTHER_HOST, Excuse.WORKS_IN_SOME_HOSTS)
+
+
+def is_idle(rule: Rule, defect: Defect, excuse: Excuse | None) -> bool:
+    """Whether a note is left out, unless the user asks for its rule."""
+    # A lost restriction is worth knowing of in any host that is used, and some rules exist to tell of a small loss.
+    if excuse is rule.grade or (excuse is Excuse.FOR_ANOTHER_HOST and rule.id is RuleId.RESTRICTION_IGNORED):
+        return False
+    # A hook is one part of its file, though all of it is lost.
+    is_a_part = defect.loss is Loss.PART or rule.id is RuleId.HOOK_NEVER_RUNS
+    return excuse in _IDLE or (excuse in _IDLE_FOR_A_PART and is_a_part)
 
 
 class Excuses:
@@ -42,18 +67,60 @@ class Excuses:
     def grade(self, rule: Rule, defect: Defect) -> Grade | None:
         """None if it is not reported at all."""
         grade = self._by_standing(rule, defect)
-        if grade is None or isinstance(grade, Excuse):
+        if grade is None or grade in _IDLE:
             return grade
+        return self._for_lack_of_use(rule, defect) or self._for_lack_of_loss(rule, defect) or grade
+
+    def _for_lack_of_use(self, rule: Rule, defect: Defect) -> Excuse | None:
+        """Whether the repository shows that anyone gives this file to the program that fails on it."""
+        setup, source = self._setup, defect.place.source
+        is_shared = setup.standing.get(source) in (Standing.SHARED, Standing.GUEST)
+        if is_shared and defect.actor in setup.unused_surfaces:
+            return Excuse.HOST_NOT_IN_USE
+        if rule.id is RuleId.UNKNOWN_TOOL and self._approves_another_hosts_tool(defect.place):
+            return Excuse.FOR_ANOTHER_HOST
+        # In lower case the name is a plain word, so the text must show too that it is meant for an agent.
+        name = posixpath.basename(source.path)
+        is_known_by_a_word = not setup.in_use and name.islower() and is_instruction_file(name)
+        if rule.id is RuleId.FILE_NOT_READ and is_known_by_a_word and not gives_orders(source):
+            return Excuse.HOST_NOT_IN_USE
+        return None
+
+    def _approves_another_hosts_tool(self, place: Place) -> bool:
+        """In a file that is linked into the folders of both, the other name would only move the loss there."""
+        return any((place.source.real, place.text) in _approvals_of(other) for other in self._setups if other.in_use)
+
+    def _for_lack_of_loss(self, rule: Rule, defect: Defect) -> Excuse | None:
         source = defect.place.source
         if rule.id in _HARMLESS_IF_UNUSED and is_set_aside(self._setup.repository, source.path):
             return Excuse.SET_ASIDE
         if rule.id in _UNSENT and source.path.endswith((".md", ".mdc")):
             if rule.id is RuleId.FILE_NOT_READ and self._has_a_copy_that_loads(source):
                 return Excuse.COPY
+            if any(restates(source, other) for other in self._always_sent if other.real != source.real):
+                return Excuse.THERE_ANYWAY
             # A host states the severity where the file's own fields ask for more than a pointer gives.
             if defect.severity is None and defect.place.span.start <= 1 and self._is_pointed_to(source):
                 return Excuse.POINTED_TO
-        return grade
+        if rule.id is RuleId.IGNORED_KEY and self._holds_only_servers_that_start(defect.place):
+            return Excuse.THERE_ANYWAY
+        return None
+
+    def _holds_only_servers_that_start(self, place: Place) -> bool:
+        for file in self._setup.settings:
+            if (
+                file.root.source is place.source
+                and (node := file.root.get(*place.path))
+                and (entries := node.members())
+            ):
+                names = {server.name for server in self._setup.running_servers() if server.scope.meets(file.scope)}
+                return all(is_server(entry) and entry.key in names for entry in entries)
+        return False
+
+    @cached_property
+    def _always_sent(self) -> list[Source]:
+        root = self._setup.repository.root
+        return [file.source for file in self._setup.instructions if file.scope and file.scope.reaches(root)][:20]
 
     def _by_standing(self, rule: Rule, defect: Defect) -> Grade | None:
         """What a host's finding counts for, given how far the file is meant for that host."""
@@ -115,6 +182,16 @@ class Excuses:
             mentions.append("/".join(folder.split("/")[-2:]))
         needles = [mention.encode(errors="replace") for mention in mentions]
         return any(needle in other.data for other in self._pointers if other is not source for needle in needles)
+
+
+def _approvals_of(setup: Setup) -> set[tuple[str, str]]:
+    """Each of the host's own tools that a file approves, with that file."""
+
+    def compute() -> set[tuple[str, str]]:
+        known = (entry for entry in setup.tool_names if entry.name in setup.host.tools.names)
+        return {(entry.node.source.real, entry.name) for entry in known if entry.use == "allow"}
+
+    return setup.derive("approvals", compute)
 
 
 def _name_of(source: Source) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from engram_lint.engine.baseline import Baseline
 from engram_lint.engine.checking import run_rules
 from engram_lint.engine.diagnostic import Diagnostic
+from engram_lint.engine.excuses import is_idle
 from engram_lint.engine.result import Loaded, Overlay, Result
 from engram_lint.engine.settings import POLICY_KEYS, Settings
 from engram_lint.engine.settings import load as load_settings
@@ -157,6 +158,9 @@ class Project:
             applied = Baseline(loaded.repository).apply(found, partial(self.looked_at, settings))
             result.diagnostics = sorted(applied.new, key=_order)
             result.baselined, result.stale, result.renames = applied.known, applied.stale, applied.renames
+        # Only now, so that a comment or a baseline entry for such a note is neither unused nor stale.
+        result.idle = [diagnostic for diagnostic in result.diagnostics if _is_left_out(settings, diagnostic)]
+        result.diagnostics = [diagnostic for diagnostic in result.diagnostics if not _is_left_out(settings, diagnostic)]
         return result
 
     def may_change(self, repository: Repository, path: str) -> bool:
@@ -188,6 +192,11 @@ class Project:
     def _takes_part(self, diagnostic: Diagnostic) -> bool:
         related = [related.place.source for related in diagnostic.defect.related]
         return any(map(self.covers_source, (diagnostic.source, *related)))
+
+
+def _is_left_out(settings: Settings, diagnostic: Diagnostic) -> bool:
+    is_asked_for = diagnostic.rule in settings.severity or diagnostic.rule in (settings.select or ())
+    return not is_asked_for and is_idle(RULES[diagnostic.rule], diagnostic.defect, diagnostic.excuse)
 
 
 def _store_for(root: str, options: Options) -> Store:

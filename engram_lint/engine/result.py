@@ -45,6 +45,8 @@ class Result:
     # The number of agent files among the paths that were asked for.
     files: int
     crashes: list[str]
+    # The notes that are left out because nobody would act on them.
+    idle: Sequence[Diagnostic] = ()
     baselined: int = 0
     stale: int = 0
     renames: Sequence[Rename] = ()

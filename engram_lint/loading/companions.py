@@ -1,6 +1,8 @@
 """Tells a file that was meant to load from one that is there to be looked up, or that only repeats another."""
 
-from engram_lint.loading.vocabulary import AGENT_NAMES
+import posixpath
+
+from engram_lint.loading.vocabulary import AGENT_NAMES, is_instruction_file
 from engram_lint.repository import Repository, Source
 from engram_lint.text import lazy
 
@@ -15,10 +17,25 @@ _ABOUT_THE_FOLDER = lazy.pattern(r"(?i)_.*|readme.*|index|.*template|.*examples?
 _LINK_TO_A_NEIGHBOUR = lazy.pattern(r"\]\((?:\./)?\w[\w.-]*(?:/SKILL)?\.md\)")
 # Tools that write one file for each host change no more than its frontmatter, a stamp, and the host's name.
 _VARIES_BY_HOST = lazy.pattern(rf"(?is)\A\W*---.*?\n---|<!--.*?-->|(?:{AGENT_NAMES})(?: cli| code)?|agents")
+# status: deprecated, or deprecated: true, in frontmatter; or a line that opens with the word in capitals.
+_MARKED_OBSOLETE = lazy.pattern(
+    r"(?m)^(?i:\W{0,4}status\W{1,8}(?:deprecated|archived|obsolete|superseded)\b|deprecated: *true\b)"
+    r"|^[^\w\n]{0,12}(?:DEPRECATED|ARCHIVED|OBSOLETE|SUPERSEDED)\b(?! \w)"
+)
+_ORDERS = lazy.pattern(
+    r"(?im)(?:^|[.:] )[-*\d.) ]*(?:use|run|do|don't|avoid|prefer|keep|follow|write|add|read|make|be|see|check|test)\b"
+    r"|\b(?:must|never|always|should|you|coding (?:agent|assistant)s?|(?:guidelines|instructions|conventions))\b"
+    r"|```(?:ba)?sh\b"
+)
+_TERM = lazy.pattern(r"\w{4,}")
+# Fewer words may all be in a long file by chance.
+_FEWEST_TERMS = 25
 
 
 def is_set_aside(repository: Repository, path: str) -> bool:
-    """Whether a file among skills, subagents or rules is not there to be used: archived, a template or an index."""
+    """Whether a file says that it is obsolete, or is archived, a template or an index among skills or rules."""
+    if _is_marked_obsolete(repository, path):
+        return True
     found = _IN_A_COLLECTION.search(repository.relative(path))
     if found is None:
         return False
@@ -32,6 +49,14 @@ def is_set_aside(repository: Repository, path: str) -> bool:
         return name == "template"
     # A command needs no frontmatter, so its lack says nothing there.
     return file_name.endswith(".md") and "commands/" not in found[0] and _is_index(name, repository.read(path))
+
+
+def _is_marked_obsolete(repository: Repository, path: str) -> bool:
+    """An instruction file that says so sends its reader elsewhere, and that must work."""
+    if not path.endswith(".md") or is_instruction_file(posixpath.basename(path)):
+        return False
+    head = "\n".join(repository.read(path).text[:2000].splitlines()[:12])
+    return _MARKED_OBSOLETE.search(head) is not None
 
 
 def is_archive(folders: list[str]) -> bool:
@@ -59,3 +84,18 @@ def is_copy(source: Source, original: Source) -> bool:
     """Whether the original has nine in ten of its lines."""
     lines = prompt_lines(source)
     return source.data == original.data or len(lines - prompt_lines(original)) * 10 < len(lines)
+
+
+def restates(source: Source, original: Source) -> bool:
+    """Whether the original has four in five of its words, in whatever order."""
+    terms = _terms_of(source)
+    return len(terms) >= _FEWEST_TERMS and len(terms - _terms_of(original)) * 5 < len(terms)
+
+
+def _terms_of(source: Source) -> frozenset[str]:
+    return source.derive("terms", lambda: frozenset(_TERM.findall(" ".join(prompt_lines(source)).lower())))
+
+
+def gives_orders(source: Source) -> bool:
+    """Whether it tells its reader what to do, and does not only describe something."""
+    return _ORDERS.search(source.text[:20_000]) is not None

@@ -35,9 +35,12 @@ def _servers_of(setup: Setup) -> set[str]:
 
 def is_passed_as_option(repository: Repository, project: str, path: str) -> bool:
     """Whether the project starts the host with this file, as in claude --mcp-config FILE."""
-    option = rf"mcp[-_]config\W{{1,4}}(?:\S{{0,60}}/)?{re.escape(posixpath.relpath(path, project))}".encode(
-        errors="replace"
-    )
+    return is_named_by_a_launcher(repository, project, path, r"mcp[-_]config\W{1,4}(?:\S{0,60}/)?")
+
+
+def is_named_by_a_launcher(repository: Repository, project: str, path: str, after: str = "") -> bool:
+    """Whether a script, a task or a guide of the project names the file, after text that fits the pattern."""
+    option = (after + re.escape(posixpath.relpath(path, project))).encode(errors="replace")
     launchers = [f"{project}/{name}" for name in _LAUNCHERS]
     launchers += [f"{project}/{name}" for name in repository.entries(project) if name.endswith(".sh")]
     for folder in _LAUNCHER_FOLDERS:

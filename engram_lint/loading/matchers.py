@@ -15,6 +15,11 @@ _MATCHES_ALL = ("", "*", ".*", "^.*$", ".+")
 _MOST_BRANCHES = 200
 # What a regular expression can match without: [classes], (groups), \d and its like, {counts}, and x* or x?.
 _OPTIONAL_PARTS = r"\[[^\]]*\]|\(.*\)|\\[A-Za-z](?:\{\w*\})?|\{\d[\d,]*\}|\\?.[*?]"
+_WITH_INPUT = Matching(
+    "dead",
+    "it is tested against the tool's name alone, not its input",
+    "Match the tool alone, and test its input in the hook",
+)
 _IN_NO_NAME = r"""[\s,"'=/:]|\\\."""
 
 
@@ -119,8 +124,10 @@ def _judge_tool(host: Host, branch: str, is_list: bool) -> Matching:
     if rule := re.fullmatch(r"(?P<tool>\w+)\\?\((?P<input>.*?)\\?\)", branch):
         if re.fullmatch(r"[\w|]+", rule["input"]) and not tool_slip(rule["tool"], tools.hook_names, tools.hook_by_role):
             return Matching()
-        advice = "Match the tool alone, and test its input in the hook"
-        return Matching("dead", "it is tested against the tool's name alone, not its input", advice)
+        return _WITH_INPUT
+    # Edit:*.go, whose :* would otherwise pass for an optional colon.
+    if ":" in branch and branch.partition(":")[0] in tools.hook_names:
+        return _WITH_INPUT
     required = branch if is_list else re.sub(_OPTIONAL_PARTS, "", branch)
     if odd := re.search(_IN_NO_NAME, required):
         return _with_odd_character(host, branch, odd[0][-1])

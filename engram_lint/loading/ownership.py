@@ -37,12 +37,31 @@ class Ownership:
         """Whether it shows more use of the host than an instruction file."""
         return host in self._configured
 
+    def unused_surfaces(self, host: Host) -> frozenset[str]:
+        """Those of the host's programs that only have a say about the host's own files."""
+        survey = self.survey
+        if host.id in survey.named or survey.has_user_folder(host.id):
+            return frozenset()
+        return frozenset(name for name, places in host.surfaces.items() if not survey.has_any(places))
+
+    def plugins_meant_for(self, host: Host) -> list[str]:
+        """The manifests of the plugins that have a file beside them which only this host would read."""
+        ending, survey = host.plugin_file_ending, self.survey
+        if ending is None:
+            return []
+        manifests = []
+        for folder in filter(None, (other.plugin_folder for other in self._programs)):
+            for root in survey.plugin_roots(folder):
+                if any(name.endswith(ending) for name in survey.repository.entries(root)):
+                    manifests.append(f"{root}/{folder}/plugin.json")
+        return manifests
+
     def only_others_are_set_up(self, host: Host) -> bool:
         return bool(self._configured) and not self.uses(host)
 
     def has_something_to_load(self, host: Host) -> bool:
         """If not, the host's code is never imported."""
-        if self.uses(host):
+        if self.uses(host) or self.plugins_meant_for(host):
             return True
         if SHARED_FOLDER in host.default_for and self.survey.has_user_folder("agents"):
             return True

@@ -36,6 +36,22 @@ def skill_files(loader: Loader, root: str, depths: Depths, standing: Standing = 
             yield path
         elif reports_strays and (depth == 0 or name.lower() in ("skill.md", "skills.md")):
             _report_stray(loader, root, path, depth, depths)
+        elif reports_strays and depth == 1 and _stands_for_skill_file(loader, folder, name):
+            advice = "Write a SKILL.md here, with the name and description as frontmatter and the prompt as its body"
+            loader.stray(path, f"the folder has {name} and no SKILL.md", advice, effect="does not find this skill")
+
+
+def _stands_for_skill_file(loader: Loader, folder: str, name: str) -> bool:
+    """Whether the file defines a skill in another way: as a manifest, or as a prompt named after its folder."""
+    repository = loader.repository
+    is_manifest = name in ("skill.json", "skill.yaml", "skill.yml", "manifest.json")
+    if not is_manifest and name not in (f"{posixpath.basename(folder)}.md", "instructions.md", "prompt.md"):
+        return False
+    if any(posixpath.basename(path).lower() == "skill.md" for path in repository.walk(folder, _SEARCH_DEPTH)):
+        return False
+    if is_manifest:
+        return b"description" in repository.read(f"{folder}/{name}").data
+    return _has_fields(loader, f"{folder}/{name}")
 
 
 def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Depths) -> None:

@@ -75,6 +75,8 @@ class EventProtocol(NamedTuple):
     starts_in_root: bool = False
     # The hook starts in the project's root unless its matcher selects this value.
     leaves_root_on: str | None = None
+    # The tools after which the session is in the root of a checkout.
+    in_root_after: tuple[str, ...] = ()
     # Whether a hook's approval is known to take the place of the user's, on an event that comes before any question.
     may_approve: bool = False
     # Where JSON holds a new input for the tool, which the rules then judge in place of the model's.

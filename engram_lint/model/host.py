@@ -1,7 +1,7 @@
 """A host: a program that reads agent files. Its package declares one of these, and the rest is derived from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -52,6 +52,10 @@ class Host:
     user_folder: UserFolder | None = None
     # Their presence shows that the host is in use.
     own: Places = Places()
+    # For a host that is several programs: the places that show one of them to be used, by its name in messages.
+    surfaces: Mapping[str, Places] = field(default_factory=dict)
+    # The ending of a file's name that shows a plugin, whichever host's manifest it has, to be meant for this one.
+    plugin_file_ending: str | None = None
     # Shared places, and other hosts' files.
     also_reads: Places = Places()
     # The shared places that it checks even where nothing shows that it is used.

@@ -54,6 +54,8 @@ class ToolName(NamedTuple):
     # Every name of the same list.
     beside: frozenset[str]
     certain: bool = True
+    # What the host does if the name is wrong, where that is more than to leave it out.
+    loss: str = ""
     # Whether earlier releases had such a tool.
     is_retired: bool = False
 

@@ -81,6 +81,7 @@ class RuleId(StrEnum):
     SKILL_LISTING_TOO_LARGE = "skill-listing-too-large"
     SKILL_NAME_UNUSABLE = "skill-name-unusable"
     SKILL_NOT_INVOCABLE = "skill-not-invocable"
+    SUBAGENT_CANNOT_DELEGATE = "subagent-cannot-delegate"
     SUBAGENT_IGNORES_PERMISSIONS = "subagent-ignores-permissions"
     SUBAGENT_NOT_READ_ONLY = "subagent-not-read-only"
     TIMEOUT_UNIT = "timeout-unit"

@@ -130,7 +130,10 @@ subject.recorded(
 
     No host says so. Claude Code finds a skill exactly one folder below .claude/skills; Codex looks six folders deep but
     skips hidden folders and a SKILL.md that is itself a link. Names are case-sensitive on Linux. Hook and MCP files
-    each have one place, and look-alikes such as .claude/mcp.json or .codex/hooks/hooks.json are never opened.
+    each have one place, and look-alikes such as .claude/mcp.json or .codex/hooks/hooks.json are never opened. Any
+    other file in a host's folder is reported if it has the shape of a definition: JSON with servers or hooks, an
+    instructions.md, a skill's manifest without a SKILL.md, or Markdown in .codex/rules and .codex/commands. A copy of a
+    file that loads, and a file that another points to, are not.
     """,
 )
 subject.recorded(

@@ -60,7 +60,9 @@ def output_unseen(setup: Setup) -> Iterator[Defect]:
     In Claude Code and Codex, additionalContext counts only inside hookSpecificOutput, beside hookEventName. The reason
     for exit code 2 is taken from standard error. Plain text with exit code 0 is dropped before and after a tool call
     and on Stop; since it may be a log line, it is reported only if it speaks to the model. On Stop, a mere
-    reminder may be for the user, and is not. Standard error is dropped unless the exit code is 2.
+    reminder may be for the user, and is not. Standard error is dropped unless the exit code is 2, so a
+    warning before a call reaches nobody, nor does a report on standard output before exit code 1. Cursor takes the
+    context of sessionStart only from additional_context.
     """
     if not setup.hooks:
         return

@@ -190,8 +190,10 @@ def _always_starts_in_root(setup: Setup, hook: Hook) -> bool:
     event = event_protocol_of(setup, hook)
     if event.starts_in_root and hook.scope.level != "plugin":
         return True
-    if event.leaves_root_on is None or hook.matcher is None or hook.scope.level == "plugin":
+    if hook.matcher is None or hook.scope.level == "plugin":
         return False
+    if event.leaves_root_on is None:
+        return set(hook.matcher.text.split("|")) <= set(event.in_root_after)
     is_list_of_names = re.fullmatch(r"[\w|, ]+", hook.matcher.text) is not None
     return is_list_of_names and event.leaves_root_on not in hook.matcher.text
 

@@ -130,6 +130,17 @@ _DECLINES = lazy.pattern(
 )
 # "Each package has its own AGENTS.md" is about other files.
 _OF_OTHER_FOLDERS = lazy.pattern(r"(?i)\b(?:own|nested|nearest|closest|local|per-\w+|\w+-level)[ `*\[]+\Z")
+# Record what you learn in AGENTS.md.
+_AS_A_PLACE_TO_WRITE = lazy.pattern(
+    r"(?i)(?:^|[,.:;\n-] ?|\b(?:and|then) )(?:record|write|add|append|log|save|document) [^.,;\n]{0,70}"
+    r"\b(?:in|into|to) [`*\[]*\Z"
+)
+# - `AGENTS.md` - Workflow and commit guidelines. It describes the file, and gives no order.
+_ENTRY_OF_A_LIST = lazy.pattern(
+    r"(?i)\s*[-*] [`*]*AGENTS\.md[`*]* ?[-–—:] (?!.*\b(?:read|follow|must|source of truth|canonical)\b)"
+)
+# A file this short that names AGENTS.md is there to point to it.
+_SHORT_FILE = 400
 
 
 def _not_imported(hider: Source, meant: str, related: tuple[Related, ...]) -> Defect | None:
@@ -153,11 +164,14 @@ def _deferring_mention(hider: Source) -> Place | None:
             return None
     for mention in markdown.suspects(re.compile(r"(?<![\w/-])(?:\.\.?/)?AGENTS\.md"), hider):
         line = Place(hider, hider.line_at(mention.start())).text[:1000]
-        defers = len(hider.data) < 400 or (_DEFERS.search(line) and not _ABOUT_UPKEEP.search(line))
+        defers = len(hider.data) < _SHORT_FILE or (_DEFERS.search(line) and not _ABOUT_UPKEEP.search(line))
         before = hider.text[max(mention.start() - 40, 0) : mention.start()]
         # A row in a table of documents lists the file among others.
         is_listed = line.lstrip().startswith("|") and not _DEFERS.search(line.replace("](", ""))
-        if is_listed or _OF_OTHER_FOLDERS.search(before.replace("root-level", "")):
+        is_listed |= bool(_ENTRY_OF_A_LIST.match(line)) and len(hider.data) >= _SHORT_FILE
+        if is_listed or _AS_A_PLACE_TO_WRITE.search(hider.text[max(mention.start() - 100, 0) : mention.start()]):
+            continue
+        if _OF_OTHER_FOLDERS.search(before.replace("root-level", "")):
             continue
         if not defers or markdown.in_code_block(hider, mention.start()) or markdown.in_comment(hider, mention.start()):
             continue

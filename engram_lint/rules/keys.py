@@ -21,7 +21,8 @@ subject.recorded(
     """A key that the host requires is missing.
 
     Codex needs a description on a skill, and name, description and developer_instructions on an agent. Claude Code
-    needs name and description on a subagent, and the mcpServers wrapper in a project's .mcp.json. Visual Studio reads
+    needs name and description on a subagent, a description on a plugin's skill that the model should see, and the
+    mcpServers wrapper in a project's .mcp.json. Visual Studio reads
     servers there, so a file with that key alone gets a note where the repository shows Visual Studio, or no other host.
     """,
 )
@@ -81,7 +82,8 @@ subject.recorded(
     Excuse.LITTLE_LOST,
     """A skill departs from the Agent Skills specification.
 
-    This is a note, given for skills that other tools may read: those in .agents/skills, in a plugin or in a published
+    This is a note, shown only if select or severity names the rule, for skills that other tools may read:
+    those in .agents/skills, in a plugin or in a published
     collection. Keys that a host adds are noted only in a collection. With --host agent-skills every skill is checked in
     full and each departure is an error, which suits skills that are uploaded to claude.ai. Without it, skills in
     an archive or in another tool's hidden folder are left alone.

@@ -98,10 +98,21 @@ def _missing_bundled_file(repository: Repository, folder: str, reference: Refere
     meant = _similar_file(repository, folder, reference.path)
     if meant is None and _exists_from(repository, [folder], as_skill):
         meant = as_skill
-    defect = _defect(reference, meant)
-    if meant is None and re.fullmatch(r"\.\./[^/]+/SKILL\.md", reference.path):
-        return defect._replace(advice="Add that skill, or remove the link")
-    return defect
+    sibling = re.fullmatch(r"\.\./([^/]+)/SKILL\.md", reference.path)
+    if meant or sibling is None:
+        return _defect(reference, meant)
+    if renamed := _renamed_skill(repository, folder, sibling[1]):
+        return _defect(reference, f"../{renamed}/SKILL.md")
+    return _defect(reference, None)._replace(advice="Add that skill, or remove the link")
+
+
+def _renamed_skill(repository: Repository, folder: str, name: str) -> str | None:
+    """The one neighbour whose name is this with a prefix or a suffix, or nearly this."""
+    collection, own_name = posixpath.split(folder)
+    others = [other for other in repository.entries(collection) if other != own_name]
+    longer = [other for other in others if other.endswith(f"-{name}") or other.startswith(f"{name}-")]
+    found = longer[0] if len(longer) == 1 else near_miss(name, others)
+    return found if found and repository.is_file(f"{collection}/{found}/SKILL.md") else None
 
 
 def _is_bundled(repository: Repository, folder: str, target: str, reference: Reference) -> bool:

@@ -35,12 +35,11 @@ def unknown_tool(setup: Setup) -> Iterator[Defect]:
         name = entry.name
         if name in facts.names or name.startswith("mcp__") or "*" in name or name.lower() in ("all", "inherit"):
             continue
+        loss = entry.loss or _LOSS[entry.use]
         place, fault = entry.node.part(name), f"there is no tool called {quote(name)}"
         if meant := _mcp_tool_meant(setup, name):
             fix = edits.replace_part(entry.node, name, meant, safe=False)
-            yield Defect(
-                place, fault, _LOSS[entry.use], did_you_mean(meant), None if entry.certain else Excuse.UNVERIFIED, fix
-            )
+            yield Defect(place, fault, loss, did_you_mean(meant), None if entry.certain else Excuse.UNVERIFIED, fix)
             continue
         slip = None if name in facts.unverified else tool_slip(name, facts.names, facts.by_role)
         if slip is None:
@@ -52,7 +51,7 @@ def unknown_tool(setup: Setup) -> Iterator[Defect]:
         if _is_harmless(setup, entry, slip.meant):
             excuse = Excuse.THERE_ANYWAY
         fix = edits.replace_part(entry.node, name, slip.meant, safe=False) if slip.meant and not excuse else None
-        yield Defect(place, fault, _LOSS[entry.use], advice, excuse, fix)
+        yield Defect(place, fault, loss, advice, excuse, fix)
 
 
 def _mcp_tool_meant(setup: Setup, name: str) -> str | None:
@@ -96,7 +95,8 @@ subject.recorded(
     nor variables, and one leading slash means the project. In Codex's rules each item of a pattern is one whole word.
     In Claude Code it is a note where other rules of the list have the effect anyway, or the commands never ask.
 
-    Claude Code skips a deny or an ask rule that spans a pipe if each of the commands is approved or read-only. A glob
+    Claude Code skips a deny or an ask rule that spans a pipe if each of the commands is approved or read-only. Beside
+    another *, a final " *" needs an argument, and a WebFetch domain takes no port or path. A glob
     in a Codex permission profile hides the files that it matches, and nothing inside a folder that it matches.
     """,
     own_files_only=True,
@@ -142,10 +142,12 @@ def holds_credential(setup: Setup) -> Iterator[Defect]:
 
 @subject.rule(RuleId.PERMISSION_OVERRIDDEN, "warning", own_files_only=True)
 def overridden(setup: Setup) -> Iterator[Defect]:
-    """An allow never takes effect, because a deny or an ask covers all that it covers.
+    """An allow or a sandbox setting never takes effect, because something stronger covers all that it covers.
 
     Rules are checked in the order deny, ask, allow (in Codex: forbidden, prompt, allow), and a skill cannot grant
     what the project denies. Devin makes one exception: a command or MCP allow beats an ask that is no more specific.
+    Claude Code asks before it edits .claude, .git, .vscode and the like, whatever an allow rule says. In Codex,
+    default_permissions beats sandbox_mode and [sandbox_workspace_write], which is reported where they disagree.
     """
     by_file = defaultdict(list)
     for rule in setup.permissions:

@@ -16,7 +16,8 @@ subject.recorded(
     """A skill or command counts its arguments from $1, and Claude Code counts from $0.
 
     $1 then gets the second argument, and the first is lost. With a single argument, $1 stays in the prompt as it is.
-    A prompt that uses $0 or names its arguments is not reported.
+    A prompt that uses $0 or names its arguments is not reported. Where the one argument may have several words, the
+    cure is $ARGUMENTS.
     """,
 )
 subject.recorded(
@@ -36,7 +37,8 @@ subject.recorded(
 
     Claude Code refuses the call and lists the valid names, so the model has to guess. It ignores letter case and
     separators, but a file's name is not the subagent's name, and a plugin's subagent needs the plugin's prefix even
-    inside that plugin. A name that resembles none in the repository may be the user's own, and is a note.
+    inside that plugin. A name that resembles none in the repository may be the user's own, and is a note,
+    unless a file outside .claude/agents defines that very name.
     """,
 )
 

@@ -102,6 +102,16 @@ subject.recorded(
 
 
 subject.recorded(
+    RuleId.SUBAGENT_CANNOT_DELEGATE,
+    "warning",
+    """A subagent's prompt orders it to start other subagents, and its tools leave out the one that does so.
+
+    Claude Code offers a subagent the Agent tool only if its tools field lists it, or is absent. Only a plain order
+    counts, such as "Spawn three subagents". A prompt that also says that it cannot, or that starts agents from the
+    shell, is not reported.
+    """,
+)
+subject.recorded(
     RuleId.UNKNOWN_PRELOADED_SKILL,
     "warning",
     """A subagent preloads a skill that does not exist, or that the model may not invoke.

@@ -14,6 +14,8 @@ from engram_lint.text import lazy
 TEXT_KEYS = ("name", "description", "when_to_use", "argument-hint", "short-description", "short_description")
 
 _ENTRY = lazy.pattern(r"(?P<indent> *)(?P<key>[\w-]+):[ \t]+(?=\S)")
+# As in JSON, where a comma stands between the keys.
+_CLOSED_BEFORE_A_COMMA = r"""(?:\[[^\[\]]*\]|\{[^{}]*\}|"[^"]*"|'[^']*') *,"""
 _CAUSES = {
     "control character": ("the text holds a control character", "Remove it"),
     "escape": ("a backslash inside double quotes starts no YAML escape", "Use single quotes, or write \\\\"),
@@ -64,6 +66,10 @@ def _problem_at(text: str, block: Span, here: Span, reason: str) -> Problem:
 
 def _unquoted_value(text: str, entry: _Entry) -> Problem | None:
     value = text[entry.value.start : entry.value.end]
+    if re.fullmatch(_CLOSED_BEFORE_A_COMMA, value):
+        comma = Span(entry.value.end - 1, entry.value.end)
+        fix = Fix("Remove the comma", (Edit(comma, ""),), safe=False)
+        return Problem(Obstacle.SYNTAX, comma, f"a comma follows the value of {entry.key}", "Remove it", fix)
     flaw = _flaw_in(entry.key, value)
     if flaw is None:
         return None

@@ -17,11 +17,13 @@ class Case(NamedTuple):
     places: list
     broken: dict
     mended: dict
+    says: str = ""
 
 
 def _case(table):
     places = table.get("at", [])
-    return Case(table["id"], table["host"], [places] if isinstance(places, str) else places, *broken_and_mended(table))
+    places = [places] if isinstance(places, str) else places
+    return Case(table["id"], table["host"], places, *broken_and_mended(table), table.get("says", ""))
 
 
 def _cases_in(path):

@@ -1,5 +1,6 @@
 """The command's contract: exit codes, streams, paths, and the Python API."""
 
+import contextlib
 import dataclasses
 import io
 import json
@@ -54,9 +55,9 @@ def test_a_run_without_agent_files_says_so(repo, cli):
 def test_json_has_the_contracted_fields_and_equals_the_api(repo, cli):
     root = repo(skill(".devin", "agent: reveiwer") | subagent(".devin") | NOTE)
     report = json.loads(cli(root, "--format", "json").out)
-    assert report == json.loads(
-        json.dumps({"version": 1, "findings": list(map(dataclasses.asdict, lint(root, notes=True)))})
-    )
+    with contextlib.chdir(root):
+        findings = list(map(dataclasses.asdict, engram_lint.lint()))
+    assert report == json.loads(json.dumps({"version": 1, "findings": findings}))
     fields = ["path", "line", "column", "end_line", "end_column", "severity", "rule", "host", "message", "related"]
     assert all(list(finding) == fields for finding in report["findings"])
     assert {finding["severity"] for finding in report["findings"]} == {"warning", "note"}

@@ -91,3 +91,32 @@ PRINTS_IT = '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command
 )
 def test_a_hosts_own_excuse_is_the_true_one(repo, files, expected):
     assert said(repo(files)) == [expected]
+
+
+IDLE = {".claude/agents/archive/a.md": "\n" + SKILL.format("a")}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_shown"),
+    [
+        ((), False),
+        (("--select", "frontmatter-not-read"), True),
+        (("--severity", "frontmatter-not-read=note"), True),
+    ],
+)
+def test_an_idle_note_shows_only_if_its_rule_is_named(repo, cli, arguments, is_shown):
+    code, out, _ = cli(repo(IDLE), "--notes", *arguments)
+    assert (code, "the file looks set aside" in out) == (0, is_shown)
+
+
+def test_a_comment_on_an_idle_note_is_still_in_use(repo, cli):
+    command = "---\n# engram-lint: ignore-file[frontmatter-not-read]\ndescription: Ships.\n---\nShip.\n"
+    assert cli(repo({".cursor/commands/a.md": command}), "--notes")[:2] == (0, "")
+
+
+def test_a_baseline_entry_for_what_has_become_an_idle_note_is_not_stale(repo, cli):
+    root = repo({".claude/settings.json": '{"mcpServers": {"notes": {"command": "notes-mcp"}}}'})
+    cli(root, "--write-baseline")
+    (root / ".mcp.json").write_bytes((root / ".claude/settings.json").read_bytes())
+    code, out, err = cli(root, "--notes")
+    assert (code, out, "stale" in err) == (0, "", False)

@@ -8,7 +8,7 @@ def test_a_shared_skill_without_frontmatter_gets_one_finding(repo):
     files = {
         ".agents/skills/ship/SKILL.md": "Tag it.\n",
         ".codex/config.toml": "",
-        ".github/copilot-instructions.md": "Hi.",
+        ".github/copilot/settings.json": "{}",
     }
     (finding,) = lint(repo(files))
     assert "Codex" in finding.message

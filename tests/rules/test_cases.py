@@ -13,7 +13,8 @@ def is_at(finding, place):
 @pytest.mark.parametrize("case", FAULTS, ids=lambda case: case.id)
 def test_a_fault_is_found_at_its_place(repo, case):
     findings = lint(repo(case.broken))
-    assert any(is_at(finding, place) for finding in findings for place in case.places), findings
+    there = [finding for finding in findings if any(is_at(finding, place) for place in case.places)]
+    assert any(case.says in finding.message for finding in there), findings
 
 
 @pytest.mark.parametrize("case", ALL_CASES, ids=lambda case: case.id)

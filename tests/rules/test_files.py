@@ -172,7 +172,7 @@ CURSOR_FORMS = {
         )
     ),
     "skill YAML": ((skill(".cursor", "description: a: b"), "note invalid-syntax")),
-    "command": (({".cursor/commands/a.md": markdown(DESCRIPTION)}, "warning frontmatter-not-read")),
+    "command": (({".cursor/commands/a.md": markdown(DESCRIPTION)}, "note frontmatter-not-read")),
     "command without a description": (({".cursor/commands/a.md": markdown("model: a")}, "note frontmatter-not-read")),
     "comments": (({".cursor/hooks.json": '{"version": 1, "hooks": {\n// none\n}}'}, None)),
     "pluginRoot": ((marketplace("tidy", pluginRoot="plugins"), None)),

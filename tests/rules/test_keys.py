@@ -19,7 +19,7 @@ FAULTS = [
         "fileName",
     ),
     Fault(
-        skill(".agents") | {".agents/skills/audit/agents/openai.yaml": "interface:\n  icon_small: ../a.svg\n"},
+        skill(".agents") | {".agents/skills/audit/agents/openai.yaml": "interface:\n  default_prompt: " + "a" * 1025},
         "invalid-value",
     ),
     Fault({gemini.SETTINGS: "[]"}, "invalid-value", "does not start", host="gemini"),

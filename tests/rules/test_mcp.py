@@ -54,7 +54,7 @@ def test_a_fault_gets_one_finding(repo, fault):
 
 LOOK_ALIKES = {
     "a server that expands the tilde itself": node_server(args=["@modelcontextprotocol/server-filesystem", "~/notes"]),
-    "a path under an unread key": node_server(".gemini/settings.json", workingDirectory="/Users/ada/shop"),
+    "a path under an unread key": node_server(".cursor/mcp.json", workingDirectory="/Users/ada/shop"),
     "a shell that expands": mcp_json(command="sh", args=["-c", "server $HOME"]),
     "a placeholder token": mcp_json(command="s", env={"T": "ghp_" + "x" * 36}),
     "settings for a user's server": codex_config("[mcp_servers.docs]\nenabled = false"),

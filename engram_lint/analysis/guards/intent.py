@@ -66,6 +66,8 @@ _ADDRESSES_MODEL = _any_of(
     # IMPORTANT: never commit unasked.
     rf"{_START}(?:critical|important)\W+(?:never|always|do not|don't)\b",
     r"<system-reminder>",
+    # Read docs/progress.md first.
+    rf"{_START}(?:read|follow) [`'\"]?[\w./-]+\.md\b",
     # Fix these before continuing.
     r"\bfix\b.*\bbefore (?:continuing|proceeding)\b",
     # Use the release skill. Spawn a doc-writer agent.
@@ -73,9 +75,12 @@ _ADDRESSES_MODEL = _any_of(
 )
 # Reminder: update the changelog. Remember to run the tests.
 _REMINDS = _any_of(rf"{_START}(?:\w+ )?reminder\b|\b(?:remember|don't forget) to\b")
+# WARNING: this removes untracked files. Risky command.
+_WARNS = _any_of(rf"\A{_START}(?:warning|caution|careful|danger(?:ous)?|risky)\b")
 # ruff not found: you need to install it.
 _MISSING_PROGRAM = _any_of(r"\bnot installed\b|\b(?:not found|missing)\b.*\binstall\b")
 
+_GIVES_UP = _any_of(r"\b(?:skip\w*|could(?: not|n't)|cannot|can't|unable|fail\w*|unavailable|not available)\b")
 _VERDICT_KEYS = ("permissionDecision", "decision", "permission", "behavior", "action")
 _VERDICT_VALUE = re.compile(r"(?i)deny|denied|block(?:ed)?|reject(?:ed)?|ask")
 _VERDICT_FLAGS = {"block": True, "blocked": True, "deny": True, "allow": False, "allowed": False, "continue": False}
@@ -130,3 +135,8 @@ def reminds(text: str) -> bool:
 
 def reports_missing_program(text: str) -> bool:
     return _MISSING_PROGRAM.search(text) is not None
+
+
+def warns(text: str) -> bool:
+    """Of what the agent is about to do, and not of the script's own trouble."""
+    return _WARNS.search(text) is not None and not reports_own_failure(text) and not _GIVES_UP.search(text)

@@ -106,7 +106,17 @@ def _is_failure_for_model(guard: Guard, output: Output) -> bool:
     """A script that also exits with 2 has chosen 1 for what only the user should see."""
     if any(ending.status in (None, BLOCKING_STATUS) for ending in guard.program.endings):
         return False
-    return _instructs_model(output) and not guard.setting(guard.protocol.fails_closed)
+    if guard.setting(guard.protocol.fails_closed):
+        return False
+    return _instructs_model(output) or _is_report_that_nobody_gets(output)
+
+
+def _is_report_that_nobody_gets(output: Output) -> bool:
+    """With exit code 1 the user is shown standard error, so only what goes to standard output is certainly lost."""
+    ending = output.endings[0]
+    if output not in ending.last_words or any(each.stream is not Stream.STDOUT for each in ending.last_words):
+        return False
+    return output.json is None and not any(intent.reports_own_failure(each.text) for each in ending.last_words)
 
 
 def _instructs_model(output: Output) -> bool:
@@ -131,6 +141,8 @@ def _is_for_model(guard: Guard, words: str) -> bool:
     """A reminder at the end of a turn may as well be for the user, as is the news that a tool is not installed."""
     if intent.reports_missing_program(words):
         return False
+    if guard.moment is Moment.BEFORE_TOOL and intent.warns(words):
+        return True
     return intent.addresses_model(words) or (guard.moment is not Moment.STOP and intent.reminds(words))
 
 

@@ -220,6 +220,9 @@ class _Reader:
             case "word" | "number":
                 return shell_text.unquoted(written)
             case "raw_string":
+                # Its author takes it for a placeholder that the host fills in.
+                if (name := re.fullmatch(r"'\$\{?(\w+)\}?'", written)) and name[1] not in self.assignments:
+                    self.program.variables.append(Use(name[1], span_of(node)))
                 return written[1:-1]
             case "ansi_c_string":
                 return shell_text.with_escapes(written[2:-1])
@@ -270,7 +273,8 @@ class _Reader:
         name, has_default = match[1], match[2] not in ("", ":-", "-", ':-""', ":-''")
         if name in ("1", "*", "@") and not has_default and len(self.recorder.calls) == 1 and self._is_searched(node):
             self.program.arguments.append(Use("", span_of(node)))
-        if not has_default and name not in self.assignments and not self.recorder.is_set(name):
+        has_other_source = has_default and not re.fullmatch(r":?-[^$`]*", match[2])
+        if not has_other_source and name not in self.assignments and not self.recorder.is_set(name):
             self.program.variables.append(Use(name, span_of(node)))
         return UNKNOWN if has_default else self.recorder.lookup(name)
 

@@ -18,6 +18,8 @@ _SYSTEM_FOLDERS = r"/(?:(?:home|Users|mnt|Volumes)/[^/]|(?:etc|root|tmp|var|usr|
 _DOT_STAR_FOR_ARGUMENTS = (
     r"(?:^(?:git|npm|docker|gh|kubectl) | --?)[a-z][a-z-]*\.\*$|^(?:sudo|curl|wget|ssh|git push|npm publish) \.\*$"
 )
+# `docker: ps` and `git:status`. A script of the project may have a colon in its name.
+_COLON_AFTER_PROGRAM = r"[\w.-]+: +(?=[\w-])|(?:git|gh|npm|npx|pnpm|yarn|docker|kubectl|cargo|make|uv):(?=[a-z])"
 _MOST_ALTERNATIVES = 4
 # Anything longer is a saved script, not a pattern that someone wrote.
 _LONGEST = 1000
@@ -99,6 +101,9 @@ def _across_commands(pattern: str, bare: str, verdict: Verdict) -> DeadPattern |
 def _cut_short(pattern: str, verdict: Verdict) -> DeadPattern | None:
     if pattern.endswith(":*") and pattern.startswith(" "):
         return _instead("Bash", pattern.lstrip(), "starts with a space, which no command does")
+    if program := re.match(_COLON_AFTER_PROGRAM, pattern):
+        meant = f"{program[0].rstrip(': ')} {pattern[program.end() :]}"
+        return _instead("Bash", meant, "has a colon after the program's name, where it is literal")
     if pattern.endswith(" :*"):
         return _instead("Bash", pattern[:-2] + "*", "has a space before :*, which then needs a second one")
     if pattern.endswith("=:*"):
@@ -110,6 +115,13 @@ def _cut_short(pattern: str, verdict: Verdict) -> DeadPattern | None:
         advice = "End the pattern before the variable, or name the exact command"
         return DeadPattern("has * and $HOME, which is replaced in the command before it is matched", advice)
     return None
+
+
+def in_domain(pattern: str) -> DeadPattern | None:
+    written = re.fullmatch(r"domain:(?:\w+://)?([\w.*-]+)(?::\d+)?(?:/.*)?", pattern)
+    if written is None or pattern == f"domain:{written[1]}":
+        return None
+    return _instead("WebFetch", f"domain:{written[1]}", "holds more than a host's name, which is all that is compared")
 
 
 def in_path(tool: str, pattern: str, repository: Repository, base: str | None) -> DeadPattern | None:

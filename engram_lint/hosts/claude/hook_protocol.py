@@ -40,6 +40,7 @@ PROTOCOL = HookProtocol(
             blocking_statuses=(2,),
             verdicts=(DECISION, DISCONTINUE),
             inputs=_TOOL | {Input.RESULT: "tool_response"},
+            in_root_after=("EnterWorktree",),
             context=_CONTEXT,
             drops_plain_text=True,
         ),

@@ -8,6 +8,8 @@ from engram_lint.model import Defect, RuleId
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import quote
 
+_PRIVATE = r"(?i)\.env\b|secret|credential|private|\.(?:pem|key|p12)\b"
+
 
 def report(loader: Loader) -> None:
     denied = set()
@@ -22,7 +24,7 @@ def report(loader: Loader) -> None:
         if not readable:
             ignore_files.report(loader, entries[0], "Delete it: deny rules already cover them", is_lost=False)
             continue
-        example = quote(f"Read({readable[0].pattern})")
+        example = quote(f"Read({_most_private([entry.pattern for entry in readable])})")
         advice = f"Replace it by permissions.deny rules in .claude/settings.json, such as {example}"
         ignore_files.report(loader, readable[0], advice)
 
@@ -31,9 +33,14 @@ def _report_setting(loader: Loader, setting: Node, denied: set[str]) -> None:
     readable = [node.text for node in setting.elements() if node.text and _core(node.text) not in denied]
     if readable:
         effect = "never reads it, and can still open the files that it lists"
-        advice = f"Replace it by permissions.deny rules, such as {quote(f'Read({readable[0]})')}"
+        advice = f"Replace it by permissions.deny rules, such as {quote(f'Read({_most_private(readable)})')}"
         defect = Defect(setting.key_place, "ignorePatterns protects nothing", effect, advice)
         loader.record(RuleId.IGNORE_FILE_NOT_READ, defect)
+
+
+def _most_private(patterns: list[str]) -> str:
+    """Such files start with build output, which nobody needs a deny rule for."""
+    return next((pattern for pattern in patterns if re.search(_PRIVATE, pattern)), patterns[0])
 
 
 def _core(pattern: str) -> str:

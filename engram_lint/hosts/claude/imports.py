@@ -8,13 +8,14 @@ from typing import NamedTuple
 from engram_lint.hosts.claude import facts
 from engram_lint.loading.loader import Loader
 from engram_lint.model import Defect, RuleId
-from engram_lint.repository import Kind, Source, Span
+from engram_lint.repository import Kind, Source, Span, is_within
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Edit, Fix, Place
 from engram_lint.text import lazy
 from engram_lint.text.wording import did_you_mean, quote
 
 _IMPORT = lazy.pattern(r"@(?<![^\s*_\[>`(\"']@)(?=[\w.])((?:\\ |[^\s\\\]<`|]){1,300})")
+_FROM_SLASH = lazy.pattern(r"@(?<!\S@)(/[\w./-]{1,300}\.mdc?)\b")
 _DOCUMENT = lazy.pattern(r"\.(?:mdx?|mdc|markdown|txt|rst|json|ya?ml|toml)$")
 _CODE = lazy.pattern(
     r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|c|h|cpp|sh|sql|prisma|proto|graphql|css|html|vue|swift)$"
@@ -38,6 +39,7 @@ def in_file(loader: Loader, source: Source) -> Iterator[Import]:
     """The imports that bring a file in. Those that are evidently meant to, and do not, get recorded."""
     if b"@" not in source.data or not source.path.endswith((".md", ".markdown")):
         return
+    _report_paths_from_slash(loader, source)
     for mention in _mentions(loader, source):
         is_text_file = loader.repository.is_file(mention.target) and not _IMAGE.search(mention.name)
         if is_text_file and mention.opener not in _BAD_OPENERS:
@@ -45,6 +47,23 @@ def in_file(loader: Loader, source: Source) -> Iterator[Import]:
                 yield mention
         elif defect := _failure_of(loader, mention):
             loader.record(RuleId.IMPORT_NOT_LOADED, defect)
+
+
+def _report_paths_from_slash(loader: Loader, source: Source) -> None:
+    """Only for a document that the project has there: in prose about code, @/ is a bundler's alias."""
+    repository = loader.repository
+    for match in markdown.suspects(_FROM_SLASH, source):
+        target = posixpath.normpath(repository.root + match[1])
+        if (
+            is_within(target, repository.root)
+            and repository.is_file(target)
+            and markdown.is_prose(source, match.start())
+        ):
+            place = Place(source, Span(*match.span()))
+            meant = "@" + posixpath.relpath(target, posixpath.dirname(source.real))
+            fix = Fix(f"Write {meant}", (Edit(place.span, meant),), safe=False)
+            fault = f"{quote(match[0])} starts at the root of the disk, not of the project"
+            loader.record(RuleId.IMPORT_NOT_LOADED, Defect(place, fault, _DROPPED, did_you_mean(meant), fix=fix))
 
 
 def report_too_deep(loader: Loader, mention: Import) -> None:

@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from engram_lint.hosts.claude import facts, imports, rule_paths
 from engram_lint.hosts.claude.frontmatter import read_fields
-from engram_lint.loading.loader import Loader
+from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.model import Defect, Excuse, InstructionFile, RuleId, Scope
 from engram_lint.repository import Source
+from engram_lint.syntax import edits
 from engram_lint.syntax.document import Document, Node, first_line, reading_problem
 
+_FOREIGN_SCOPES = ("applyTo", "fileMatchPattern", "files", "glob")
+_EVERY_FILE = frozenset({"*", "**", "**/*"})
 _ENTRY_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 
@@ -103,12 +106,25 @@ def _rule_files(loader: Loader, folder: str) -> Iterator[str]:
 
 def _patterns_of(loader: Loader, rule: Source, scope: Scope) -> tuple[str, ...]:
     """The patterns of the files whose use brings a rule in. Without any, it loads in every session."""
-    if not re.search(rb"(?m)^(?:paths?|globs):", rule.data[:2000]):
+    if not re.search(rb"(?m)^(?:paths?|globs?|files|applyTo|fileMatchPattern):", rule.data[:2000]):
         return ()
     loss = "ignores its paths and loads the rule in every session"
     document, _ = read_fields(loader, rule, loss, facts.MEMORY_BYTES, voids=False)
     loader.check(document.root, "claude/rule", loss, lambda fault: _are_idle_globs(fault.node))
+    _report_foreign_scope(loader, document.root)
     return rule_paths.read(loader, document.root.get("paths"), scope.base)
+
+
+def _report_foreign_scope(loader: Loader, fields: Node) -> None:
+    """Copilot's and Kiro's keys, and those that people guess. The schema has Cursor's."""
+    field = None if fields.first_of(("paths", "globs")) else fields.first_of(_FOREIGN_SCOPES)
+    patterns = [node.text for node in one_or_many(field)]
+    if field and any("*" in text or "/" in text for text in patterns) and not _EVERY_FILE.intersection(patterns):
+        loss = "ignores it and loads the rule in every session"
+        # Copilot reads this folder too, and takes either key.
+        fix = edits.rename_key(field, "paths", safe=False)
+        defect = Defect(field.key_place, f"{field.key} has no effect here", loss, "Rename it to paths", "warning", fix)
+        loader.record(RuleId.IGNORED_KEY, defect)
 
 
 def _are_idle_globs(node: Node) -> bool:

@@ -7,8 +7,11 @@ from engram_lint.hosts.claude import ignore_files, instructions, mcp, modes, set
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.servers import turned_off
 from engram_lint.loading.skill_folders import report_misplaced
+from engram_lint.loading.unread_files import Belongs, report_unread
 from engram_lint.model import Scope
 from engram_lint.model.setup import SettingsFile
+
+_BELONGS = Belongs(settings.INTO_MCP, settings.INTO_SETTINGS, "Move them to CLAUDE.md, or import this file there")
 
 
 def load(loader: Loader) -> None:
@@ -34,6 +37,7 @@ def load(loader: Loader) -> None:
     for scope, home in homes:
         settings.report_strays(loader, home, scope)
         report_misplaced(loader, home, ("skills", "commands", "agents", "rules"))
+        report_unread(loader, home, scope, _BELONGS)
 
 
 def _load_plugins(loader: Loader) -> set[str]:

@@ -124,6 +124,8 @@ def _report_dead_pattern(loader: Loader, rule: Permission, tool: str, pattern: s
     elif tool in _TOOLS_BY_PATH_RULE:
         base = None if rule.scope.level == "user" else rule.scope.base
         dead = dead_patterns.in_path(tool, pattern, loader.repository, base)
+    elif tool == "WebFetch":
+        dead = dead_patterns.in_domain(pattern)
     else:
         return
     if dead is None:
@@ -131,7 +133,7 @@ def _report_dead_pattern(loader: Loader, rule: Permission, tool: str, pattern: s
     from engram_lint.hosts.claude.covered_rules import has_effect_anyway
 
     severity = None if dead.is_certain else Excuse.MAY_BE_MEANT
-    if has_effect_anyway(rule, tool, pattern, beside):
+    if has_effect_anyway(rule, tool, pattern, beside) or f"{tool}({dead.meant})" in beside:
         severity = Excuse.THERE_ANYWAY
     meant = f"{tool}({dead.meant})" if dead.meant else None
     flaw = _Flaw(dead.fault, dead.advice, meant, _MISS[rule.verdict], severity, RuleId.PERMISSION_NEVER_MATCHES)

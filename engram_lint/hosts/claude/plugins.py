@@ -7,7 +7,7 @@ from engram_lint.loading import hook_maps
 from engram_lint.loading.companions import is_set_aside
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.skill_folders import Depths, skill_files
-from engram_lint.model import Defect, Excuse, RuleId, Scope, Standing
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Skill, Standing
 from engram_lint.repository import Kind, is_within
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
@@ -18,6 +18,14 @@ from engram_lint.text.wording import listed, quote
 _LOSS = "does not load the plugin"
 _NO_HOOKS = "loads none of the plugin's hooks"
 _WITHOUT_IT = "loads the plugin without it"
+_LABELS = ("$schema", "name", "version", "description", "author", "homepage", "repository", "license", "keywords")
+_DEFAULT_PLACES = {
+    "skills": "skills",
+    "commands": "commands",
+    "agents": "agents",
+    "hooks": "hooks/hooks.json",
+    "mcpServers": ".mcp.json",
+}
 
 
 def load(loader: Loader) -> set[str]:
@@ -42,7 +50,7 @@ def _load_plugin(loader: Loader, root: str, manifests: list[Node]) -> None:
             return
         manifests = [document.root, *manifests]
     elif repository.is_file(f"{root}/plugin.json"):
-        loader.stray(f"{root}/plugin.json", "the manifest is at the plugin's root", "Move it into .claude-plugin/")
+        _report_misplaced_manifest(loader, root, is_in_marketplace=bool(manifests))
     name = manifests[0].text_at("name") if manifests else ""
     scope = Scope("plugin", root, name or posixpath.basename(root))
     if not _load_inline_servers(loader, manifests, scope):
@@ -69,6 +77,25 @@ def _load_plugin(loader: Loader, root: str, manifests: list[Node]) -> None:
     for key in ("commands", "agents"):
         _report_replaced_folder(loader, manifests, root, key)
     _report_strays(loader, root)
+
+
+def _report_misplaced_manifest(loader: Loader, root: str, *, is_in_marketplace: bool) -> None:
+    """A marketplace's entry names the plugin too, and what lies in the default places loads without a manifest."""
+    path = f"{root}/plugin.json"
+    fields = read_json(loader.repository.read(path), JsonDialect()).root
+    is_idle = is_in_marketplace and all(_arrives_anyway(loader, root, field) for field in fields.members())
+    severity = Excuse.THERE_ANYWAY if is_idle else None
+    loader.stray(path, "the manifest is at the plugin's root", "Move it into .claude-plugin/", severity)
+
+
+def _arrives_anyway(loader: Loader, root: str, field: Node) -> bool:
+    if field.key in _LABELS or not field.value:
+        return True
+    if field.key == "mcpServers" and field.members():
+        servers = read_json(loader.repository.read(f"{root}/.mcp.json"), JsonDialect()).root
+        return all(servers.get("mcpServers", entry.key) or servers.get(entry.key) for entry in field.members())
+    default, paths = _DEFAULT_PLACES.get(field.key), one_or_many(field)
+    return bool(default and paths) and all(is_within(posixpath.normpath(path.text), default or "") for path in paths)
 
 
 def _load_inline_servers(loader: Loader, manifests: list[Node], scope: Scope) -> bool:
@@ -180,6 +207,18 @@ def _load_skills(loader: Loader, scope: Scope, named: list[str]) -> None:
     for path in dict.fromkeys(paths):
         if repository.read(path) not in loader.setup.standing:
             skills.load_skill(loader, path, scope, Standing.OWN)
+            _report_undescribed(loader, loader.setup.skills[-1])
+
+
+def _report_undescribed(loader: Loader, skill: Skill) -> None:
+    """A project's skill is listed under its first line instead."""
+    is_described = skill.fields.text_at("description").strip() or skill.fields.text_at("when_to_use").strip()
+    if is_described or skill.frontmatter.problem or skill.source.withheld or not (skill.loaded and skill.by_model):
+        return
+    effect = "leaves a plugin's skill without one out of the model's list"
+    advice = "Add a description to its frontmatter, or disable-model-invocation: true if only users should start it"
+    defect = Defect(first_line(skill.source), "there is no description", effect, advice, "warning")
+    loader.record(RuleId.MISSING_KEY, defect)
 
 
 def _load_hooks(loader: Loader, path: str, scope: Scope) -> None:

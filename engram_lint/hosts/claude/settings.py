@@ -12,6 +12,8 @@ from engram_lint.text.wording import quote
 
 JSON = JsonDialect(empty=True)
 
+INTO_SETTINGS = "Move them under hooks in .claude/settings.json"
+INTO_MCP = "Move them to .mcp.json in the project's folder"
 _LOSS = "ignores the whole file, its deny rules and hooks included"
 
 
@@ -72,19 +74,17 @@ def _loses_nothing(scope: Scope, violation: Violation) -> bool:
 
 
 def report_strays(loader: Loader, home: str, scope: Scope) -> None:
-    into_settings = "Move them under hooks in .claude/settings.json"
-    loader.stray_files(home, ("hooks.json", "hooks/hooks.json"), b"command", "hooks", into_settings)
+    loader.stray_files(home, ("hooks.json", "hooks/hooks.json"), b"command", "hooks", INTO_SETTINGS)
     loader.stray_files(home, ("settings.jsonc",), b"{", "settings", "Rename it to settings.json, without comments")
     if scope.level != "project":
         return
-    into_mcp = "Move them to .mcp.json in the project's folder"
-    loader.stray_files(home, ("mcp.json", ".mcp.json", "mcp_servers.json"), b"ervers", "MCP servers", into_mcp)
-    loader.stray_files(scope.base, (".claude.json",), b'"mcpServers"', "MCP servers", into_mcp)
-    loader.stray_files(scope.base, (".claude.json",), b'"hooks"', "hooks", into_settings)
+    loader.stray_files(home, ("mcp.json", ".mcp.json", "mcp_servers.json"), b"ervers", "MCP servers", INTO_MCP)
+    loader.stray_files(scope.base, (".claude.json",), b'"mcpServers"', "MCP servers", INTO_MCP)
+    loader.stray_files(scope.base, (".claude.json",), b'"hooks"', "hooks", INTO_SETTINGS)
     entries = loader.repository.entries(scope.base)
     if any(name.endswith("plugin") or name == "plugin.json" for name in entries):
         return
     if ".mcp.json" not in entries:
         loader.stray_files(scope.base, ("mcp.json",), b'"mcpServers"', "MCP servers", "Rename it to .mcp.json")
     if not any(hook.scope == scope for hook in loader.setup.hooks):
-        loader.stray_files(scope.base, ("hooks/hooks.json",), b'"hooks"', "hooks outside a plugin", into_settings)
+        loader.stray_files(scope.base, ("hooks/hooks.json",), b'"hooks"', "hooks outside a plugin", INTO_SETTINGS)

@@ -10,11 +10,12 @@ from engram_lint.model import Defect, Excuse, Listing, RuleId, Scope, Skill, Sta
 from engram_lint.model.setup import SettingsFile
 from engram_lint.model.skills import ListedSkill
 from engram_lint.repository import Span
-from engram_lint.syntax.document import Node, Place, first_line
+from engram_lint.syntax import edits
+from engram_lint.syntax.document import KeyPath, Node, Place, first_line
 from engram_lint.syntax.frontmatter import Frontmatter
 from engram_lint.syntax.schema import Violation
 from engram_lint.text import lazy
-from engram_lint.text.wording import quote
+from engram_lint.text.wording import did_you_mean, quote
 
 _INLINE_COMMAND = lazy.pattern(r"(?<!\S)!`([^`]+)`|```!\s*+([^`]++(?:`(?!``)[^`]*+)*+)```")
 _FIELDS_LOST = "ignores every field, restrictions included, and still loads it"
@@ -67,7 +68,10 @@ def _load(loader: Loader, path: str, scope: Scope, standing: Standing, name: str
     skill.inline_commands = _inline_commands(document)
     if not fields.value:
         return skill
-    loader.check(fields, "claude/skill", _FIELDS_LOST, _is_idle_tool_list)
+    hint = _report_misspelt_hint(loader, fields)
+    loader.check(
+        fields, "claude/skill", _FIELDS_LOST, lambda fault: fault.node.path == hint or _is_idle_tool_list(fault)
+    )
     if (node := fields.get("user-invocable")) and not boolean(node):
         skill.by_user, skill.invocation = False, node
     if boolean(node := fields.get("disable-model-invocation")):
@@ -98,6 +102,19 @@ def _inline_commands(document: Frontmatter) -> tuple[tuple[Place, str], ...]:
     return tuple(
         (Place(source, Span(*match.span())), (match[1] or match[2]).replace("\r", "").strip()) for match in found
     )
+
+
+def _report_misspelt_hint(loader: Loader, fields: Node) -> KeyPath | None:
+    """The nearest key, arguments, would make each word of a hint a variable, and blank it in the prompt."""
+    node = fields.get("argument")
+    if node is None or fields.get("argument-hint") or not node.text or re.fullmatch(r"\w+", node.text):
+        return None
+    fix = edits.rename_key(node, "argument-hint", safe=False)
+    fault = '"argument" is not a known key here'
+    defect = Defect(node.key_place, fault, "ignores it", did_you_mean("argument-hint"), "warning", fix)
+    # Baselines know it by the key that it is nearest to.
+    loader.record(RuleId.UNKNOWN_KEY, defect._replace(subject="arguments"))
+    return node.path
 
 
 def _is_idle_tool_list(violation: Violation) -> bool:

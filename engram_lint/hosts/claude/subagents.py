@@ -6,10 +6,11 @@ from engram_lint.hosts.claude import facts, hooks, mcp, permissions
 from engram_lint.hosts.claude.frontmatter import read_fields
 from engram_lint.hosts.claude.modes import permission_mode
 from engram_lint.loading.loader import Checked, Loader, one_or_many
+from engram_lint.loading.vocabulary import tool_slip
 from engram_lint.model import Defect, Excuse, RuleId, Scope, Subagent, ToolName
 from engram_lint.syntax.document import Node
 from engram_lint.syntax.schema import Violation
-from engram_lint.text.wording import quote
+from engram_lint.text.wording import listed, quote
 
 _LOSS = "does not load this subagent"
 _READ_ONLY = frozenset({"Edit", "Write", "NotebookEdit"})
@@ -129,6 +130,7 @@ def _read_tools(loader: Loader, subagent: Subagent, fields: Node, scope: Scope) 
         subagent.removed, subagent.restriction = frozenset(_names(loader, removed, scope, grants=False)), removed
     if tools is None or "*" in (text for _, text in permissions.split_list(tools)):
         return
+    listed_before = len(loader.setup.tool_names)
     subagent.tools, subagent.restriction = frozenset(_names(loader, tools, scope, grants=True)), tools
     if not subagent.tools:
         advice = "List its tools, or remove the key to give it all"
@@ -140,6 +142,26 @@ def _read_tools(loader: Loader, subagent: Subagent, fields: Node, scope: Scope) 
             tools.place, f"{quote(tools.text)} is not a tool", "refuses every launch", "Remove the key for all tools"
         )
         loader.record(RuleId.PROFILE_HAS_NO_TOOLS, defect._replace(severity="error"))
+    elif all(map(_is_another_hosts_tool, subagent.tools)):
+        _report_only_foreign_tools(loader, tools, listed_before)
+
+
+def _is_another_hosts_tool(name: str) -> bool:
+    """Each release brings new tools, but their names start with a capital."""
+    return name[:1].islower() and not name.startswith("mcp_") and "*" not in name
+
+
+def _report_only_foreign_tools(loader: Loader, tools: Node, listed_before: int) -> None:
+    """Where it is evident what a name means, the finding on that name has the fix."""
+    known, effect = loader.host.tools, "refuses to start a subagent that is left without tools"
+    entries = loader.setup.tool_names[listed_before:]
+    del loader.setup.tool_names[listed_before:]
+    if any(tool_slip(entry.name, known.names, known.by_role) for entry in entries):
+        loader.setup.tool_names += [entry._replace(loss=effect) for entry in entries]
+        return
+    advice = f"List its own, such as {listed(known.shown[:6])}"
+    defect = Defect(tools.key_place, "no name in tools is one of this host's", effect, advice, "error")
+    loader.record(RuleId.PROFILE_HAS_NO_TOOLS, defect)
 
 
 def _names(loader: Loader, node: Node, scope: Scope, *, grants: bool) -> list[str]:

@@ -73,7 +73,7 @@ def _load_layer(loader: Loader, layers: Layers, root: Node, scope: Scope, home: 
     checked = loader.check(root, "codex/config", FATAL, is_excused)
     if not checked.void and not stranded:
         permission_profiles.check(loader, root, partial(layers.setting, scope.base))
-    if (sandbox := root.get("sandbox_mode")) and sandbox.value == "read-only":
+    if (sandbox := root.get("sandbox_mode")) and sandbox.value == "read-only" and not _is_overridden(root):
         loader.setup.read_only.append((scope, sandbox))
     for key in ("model_instructions_file", "experimental_compact_prompt_file", "model_catalog_json"):
         if (file := root.get(key)) and isinstance(file.value, str):
@@ -83,6 +83,10 @@ def _load_layer(loader: Loader, layers: Layers, root: Node, scope: Scope, home: 
     if (events := root.get("hooks")) and events.members():
         hooks.load_events(loader, events, scope, checked | loader.check(events, "codex/hooks#events", FATAL))
     mcp.load_servers(loader, root.members("mcp_servers"), scope, loaded=not checked.void)
+
+
+def _is_overridden(root: Node) -> bool:
+    return root.text_at("default_permissions") in (":workspace", ":danger-full-access")
 
 
 def _loses_nothing(loader: Loader, scope: Scope, violation: Violation) -> bool:

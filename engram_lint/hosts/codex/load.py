@@ -14,6 +14,15 @@ from engram_lint.hosts.codex import (
 )
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
+from engram_lint.loading.unread_files import Belongs, report_unread
+
+_INTO_AGENTS_MD = "Move the text to AGENTS.md, or tell the agent there to read this file"
+_BELONGS = Belongs(
+    mcp.MOVE_TO_CONFIG,
+    "Move them to .codex/hooks.json",
+    _INTO_AGENTS_MD,
+    {"rules": _INTO_AGENTS_MD, "commands": "Make it a skill, in .agents/skills/<name>/SKILL.md"},
+)
 
 
 def load(loader: Loader) -> None:
@@ -28,8 +37,9 @@ def load(loader: Loader) -> None:
     for root in loader.survey.plugin_roots(".codex-plugin"):
         plugins.load(loader, root)
     marketplaces.load(loader)
-    for _, home in loader.survey.homes(".codex", "codex"):
+    for scope, home in loader.survey.homes(".codex", "codex"):
         report_misplaced(loader, home, ("skills", "agents"))
+        report_unread(loader, home, scope, _BELONGS)
     if loader.ownership.reports_strays_in(loader.host, ".agents"):
         for _, home in loader.survey.homes(".agents", "agents"):
             report_misplaced(loader, home, ("skills",))

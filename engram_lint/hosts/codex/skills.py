@@ -115,6 +115,9 @@ def _load_metadata(loader: Loader, skill: Skill, folder: str, standing: Standing
             _report_lost_restrictions(loader, skill)
     elif has_folder and repository.is_file(misnamed):
         severity = Excuse.WORKS_IN_SOME_HOSTS if standing is Standing.LOOSE else None
+        if not re.search(rb"(?m)^(?:policy|dependencies):", repository.read(misnamed).data):
+            # It holds only the skill's label and icons.
+            severity = Excuse.LITTLE_LOST
         loader.stray(misnamed, "the file is called openai.yml", "Rename it to openai.yaml", severity)
     else:
         _report_lost_restrictions(loader, skill)

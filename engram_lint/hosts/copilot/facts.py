@@ -84,13 +84,28 @@ HOST = Host(
         ),
         instruction_files=(".github/copilot-instructions.md",),
     ),
+    # Prompt files, chat modes and .vscode are the editor's alone, and instructions serve code review as well.
+    surfaces={
+        CLI: Places(
+            folders=(".github/skills", ".github/agents"),
+            folders_holding={".github/hooks": ".json"},
+            files=(".github/copilot/settings.json", ".github/copilot/settings.local.json", ".github/mcp.json"),
+        )
+    },
+    plugin_file_ending=".agent.md",
     also_reads=Places(
         folders=(".agents", ".claude"),
         files=(".mcp.json",),
         instruction_files=("AGENTS.md", "agents.md", "CLAUDE.md", "GEMINI.md"),
     ),
     pointing_files=(".vscode/settings.json",),
-    misnamed_files=("copilot-instructions.md", "copilot_instructions.md", "copilot-instruction.md", ".copilot"),
+    misnamed_files=(
+        "copilot-instructions.md",
+        "copilot_instructions.md",
+        "copilot-instruction.md",
+        ".copilot",
+        ".github/copilot",
+    ),
     passes_hidden_text=False,
     tools=ToolFacts(
         names=_TOOLS,

@@ -110,7 +110,13 @@ def _report_no_patterns(loader: Loader, document: Frontmatter, names_paths: bool
     other = document.root.first_of(("globs", "glob", "files", "appliesTo", "filePatterns"))
     if other and other.value and _patterns(other) not in _EVERY_FILE:
         fix = edits.rename_key(other, "applyTo", safe=False)
-        defect = Defect(other.key_place, f"{other.key} is not applyTo", _UNSCOPED, "Rename it", "warning", fix)
+        advice = "Rename it"
+        if other.elements():
+            # VS Code matches only the form with commas.
+            joined = ",".join(_patterns(other))
+            advice, value = f"Write applyTo: {quote(joined, 100)}", edits.set_value(other, joined, safe=False)
+            fix = fix._replace(edits=fix.edits + value.edits) if fix and value else None
+        defect = Defect(other.key_place, f"{other.key} is not applyTo", _UNSCOPED, advice, "warning", fix)
         loader.record(RuleId.UNKNOWN_KEY, defect)
     elif names_paths and document.block is None:
         advice = "Start the file with ---, the applyTo line and ---, with nothing before them"

@@ -8,8 +8,10 @@ from engram_lint.hosts.copilot.formats import FRONTMATTER
 from engram_lint.hosts.copilot.scoped_instructions import SUFFIX
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
-from engram_lint.model import Excuse, Grade
+from engram_lint.loading.unread_files import Belongs, report_unread
+from engram_lint.model import Excuse, Grade, Scope
 from engram_lint.syntax.frontmatter import read_frontmatter
+from engram_lint.syntax.json_file import JsonDialect, read_json
 
 _MAIN_FILE = ".github/copilot-instructions.md"
 _NEAR_THE_MAIN_FILE = ("", "/.github", "/.github/instructions", "/.github/copilot", "/.copilot", "/.vscode")
@@ -18,6 +20,7 @@ _NEARBY_NAMES = ("", "/instructions", "/instruction", "/agents", "/agent", "/pro
 # A project's .copilot is the name of the user's folder, taken for the project's.
 _WRONG_HOMES = (".github/copilot", ".copilot")
 _SIGNS_OF_DOTFILES = (".bashrc", ".zshrc", ".gitconfig", ".vimrc", ".copilot/config.json")
+_BELONGS = Belongs("Move them to .mcp.json", "Move it into .github/hooks", f"Move them to {_MAIN_FILE}")
 _MISPLACED_HOOKS = (".github/hooks.json", ".github/copilot/hooks.json", ".copilot/hooks.json")
 _MISPLACED_SERVERS = (".github/mcp-config.json", ".github/copilot/mcp.json")
 
@@ -25,8 +28,15 @@ _MISPLACED_SERVERS = (".github/mcp-config.json", ".github/copilot/mcp.json")
 def report(loader: Loader) -> None:
     _report_main_file(loader)
     _report_misplaced_files(loader)
-    if not loader.setup.in_use:
-        return
+    _report_agents_of_plugins(loader)
+    if loader.setup.in_use:
+        _report_in_own_folders(loader)
+    # The rest of .github is not Copilot's.
+    root = loader.repository.root
+    report_unread(loader, f"{root}/.github/copilot", Scope("project", root), _BELONGS)
+
+
+def _report_in_own_folders(loader: Loader) -> None:
     for scope, home in loader.survey.homes(".github"):
         _report_instructions(loader, scope.base)
         _report_prompts(loader, home)
@@ -69,6 +79,23 @@ def _report_main_file(loader: Loader) -> None:
                 loader.stray(
                     path, fault, "Merge it into that file, if it is meant for this repository", Excuse.MAY_BE_MEANT
                 )
+
+
+def _report_agents_of_plugins(loader: Loader) -> None:
+    """A plugin's agents load from its agents/, or from the folder that its manifest names."""
+    repository = loader.repository
+    for manifest in loader.ownership.plugins_meant_for(loader.host):
+        root = posixpath.dirname(posixpath.dirname(manifest))
+        fields = read_json(repository.read(manifest), JsonDialect()).root
+        if not fields.members() or fields.get("agents"):
+            continue
+        for name in repository.entries(root):
+            if name.endswith(".agent.md") and not repository.has_file_entry(f"{root}/agents/{name}"):
+                advice = 'Move it into agents/, or add "agents": "." to a manifest that only Copilot reads'
+                with loader.said_of(CLI):
+                    loader.stray(
+                        f"{root}/{name}", "the agent is at the plugin's root", advice, effect="does not load it"
+                    )
 
 
 def _report_misplaced_files(loader: Loader) -> None:

@@ -3,7 +3,15 @@
 Cursor honours its own JSON and Claude Code's. No source says which JSON it ignores, so none is reported.
 """
 
-from engram_lint.model.hook_protocol import UPDATED_INPUT, EventProtocol, HookProtocol, Input, Setting, tool_inputs
+from engram_lint.model.hook_protocol import (
+    SPECIFIC_CONTEXT,
+    UPDATED_INPUT,
+    EventProtocol,
+    HookProtocol,
+    Input,
+    Setting,
+    tool_inputs,
+)
 
 
 def _guard(inputs: dict[Input, str]) -> EventProtocol:
@@ -25,6 +33,9 @@ PROTOCOL = HookProtocol(
         "beforeReadFile": _guard({Input.FILE: "file_path"}),
         "beforeSubmitPrompt": _guard({Input.PROMPT: "prompt"}),
         "beforeTabFileRead": _guard({Input.FILE: "file_path"}),
+        "sessionStart": EventProtocol(
+            verdicts=None, context=("additional_context", SPECIFIC_CONTEXT), drops_plain_text=True
+        ),
         "postToolUse": _observer(_TOOL),
         "afterMCPExecution": _observer(_MCP_TOOL),
         "afterShellExecution": _observer({Input.COMMAND: "command"}),

@@ -13,6 +13,13 @@ from engram_lint.hosts.cursor import (
 )
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
+from engram_lint.loading.unread_files import Belongs, report_unread
+
+_BELONGS = Belongs(
+    "Move them to .cursor/mcp.json",
+    "Move them to .cursor/hooks.json",
+    "Move them to AGENTS.md, or to an .mdc file in .cursor/rules with alwaysApply: true",
+)
 
 
 def load(loader: Loader) -> None:
@@ -38,3 +45,4 @@ def load(loader: Loader) -> None:
         # The editor keeps extensions and built-in skills in the user's folder.
         if scope.level == "project":
             report_misplaced(loader, home, ("skills", "agents", "rules", "commands"))
+            report_unread(loader, home, scope, _BELONGS)

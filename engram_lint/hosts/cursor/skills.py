@@ -7,7 +7,7 @@ from engram_lint.hosts.cursor.formats import LINE_BY_LINE, is_readable, report_u
 from engram_lint.hosts.cursor.places import standing_of
 from engram_lint.loading.loader import Loader, folder_name
 from engram_lint.loading.skill_folders import Depths, skill_files
-from engram_lint.model import Defect, Excuse, Grade, RuleId, Scope, Skill, Standing
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Skill, Standing
 from engram_lint.syntax.document import first_line
 from engram_lint.syntax.frontmatter import TOLERANT, Frontmatter, read_frontmatter
 from engram_lint.text.wording import quote
@@ -95,14 +95,8 @@ def load_command(loader: Loader, path: str, scope: Scope) -> None:
         if document.root.members():
             effect = 'ignores its fields, and shows "---" as the description in the menu'
             advice = "Start with a line that describes the command, or make it a skill"
-            # Other fields would have no effect in any form, and a linked file serves a host that needs its fields.
-            is_shared = loader.repository.real(path) != path
-            is_a_skill_too = any(
-                not each.is_command and each.source.data == source.data for each in loader.setup.skills
-            )
-            is_lost = document.root.text_at("description") and not is_shared and not is_a_skill_too
-            severity: Grade = "warning" if is_lost else Excuse.LITTLE_LOST
-            defect = Defect(first_line(source), "a command takes no frontmatter", effect, advice, severity)
+            # The command still runs in full.
+            defect = Defect(first_line(source), "a command takes no frontmatter", effect, advice, Excuse.LITTLE_LOST)
             loader.record(RuleId.FRONTMATTER_NOT_READ, defect)
         document = Frontmatter(source, "yaml")
     name = re.sub(r"\.\w+$", "", posixpath.basename(path))

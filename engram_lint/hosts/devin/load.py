@@ -3,6 +3,9 @@
 from engram_lint.hosts.devin import cascade, hooks, instructions, mcp, plugins, settings, skills, subagents
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
+from engram_lint.loading.unread_files import Belongs, report_unread
+
+_BELONGS = Belongs("Move them to .devin/mcp_config.json", "Move them to .devin/hooks.v1.json", "Move them to AGENTS.md")
 
 
 def load(loader: Loader) -> None:
@@ -24,6 +27,7 @@ def load(loader: Loader) -> None:
             skills.load_imported_commands(loader)
     for root in loader.survey.plugin_roots(".devin-plugin"):
         plugins.load(loader, root)
-    for _, home in homes:
+    for scope, home in homes:
         report_misplaced(loader, home, ("skills", "agents", "rules"))
         cascade.report_workflows(loader, home)
+        report_unread(loader, home, scope, _BELONGS)

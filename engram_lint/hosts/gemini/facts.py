@@ -51,6 +51,7 @@ TOOLS = (
 )
 # The model has these too, but a subagent's list must not name them.
 BACKGROUND_TOOLS = ("list_background_processes", "read_background_output")
+COMPLAINS = "reports an invalid configuration at each start"
 BUILT_IN_SUBAGENTS = ("generalist", "codebase_investigator", "cli_help")
 
 _BY_ROLE = {

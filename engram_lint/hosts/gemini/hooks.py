@@ -1,6 +1,7 @@
 """Gemini CLI's hooks, in settings.json and in an extension."""
 
 from engram_lint.hosts.gemini import hook_variables
+from engram_lint.hosts.gemini.facts import COMPLAINS
 from engram_lint.hosts.gemini.matchers import read_matcher
 from engram_lint.hosts.gemini.values import flag, names_in
 from engram_lint.loading import hook_maps
@@ -142,4 +143,6 @@ def _report_misplaced_switches(loader: Loader, events: Node, settings: Node) -> 
             "Move it under hooksConfig",
             Excuse.THERE_ANYWAY if is_harmless else None,
         )
+        if is_harmless and not isinstance(node.value, list):
+            defect = defect._replace(effect=COMPLAINS, advice="Remove it", severity="warning")
         loader.record(RuleId.IGNORED_KEY, defect)

@@ -6,6 +6,7 @@ from engram_lint.hosts.gemini import commands, instructions, permissions, plugin
 from engram_lint.hosts.gemini.facts import MANIFEST
 from engram_lint.loading.loader import Loader
 from engram_lint.loading.skill_folders import report_misplaced
+from engram_lint.loading.unread_files import Belongs, report_unread
 from engram_lint.model import Scope
 from engram_lint.syntax.document import Node
 
@@ -40,3 +41,4 @@ def _report_look_alikes(loader: Loader, home: str, scope: Scope) -> None:
     report_misplaced(loader, home, ("skills", "agents", "commands", "policies"))
     if scope.level == "project":
         instructions.report_unread(loader, home, scope)
+    report_unread(loader, home, scope, Belongs(into_settings, into_settings, "Import this file from GEMINI.md"))

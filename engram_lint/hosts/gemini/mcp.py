@@ -3,17 +3,21 @@
 import re
 from itertools import pairwise
 
-from engram_lint.hosts.gemini.facts import FATAL
+from engram_lint.hosts.gemini.facts import COMPLAINS, FATAL
 from engram_lint.hosts.gemini.values import flag, is_converted, names_in
 from engram_lint.loading.loader import Loader, one_or_many
 from engram_lint.loading.servers import read_server
 from engram_lint.model import Defect, Excuse, Grade, McpServer, Related, RuleId, Scope
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
-from engram_lint.syntax.schema import Violation
+from engram_lint.syntax.schema import Violation, load_schema, validate
 from engram_lint.text.wording import did_you_mean, near_miss, quote
 
 _LOSS = "gets no tools from this server"
+_INSTEAD = {
+    "transport": "Remove it; for a url, type chooses the transport",
+    **dict.fromkeys(("autoApprove", "alwaysAllow"), "Remove it, and list the tools in tools.allowed"),
+}
 _LEAST_MILLISECONDS = 1000
 _WITHHELD = (
     r"(?!GEMINI_CLI_)[A-Z\d_]{0,40}(?:TOKEN|SECRET|PASSW(?:OR)?D|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT)[A-Z\d_]{0,40}"
@@ -60,12 +64,26 @@ def load_from_settings(loader: Loader, settings: Node, scope: Scope) -> None:
         is_excluded = entry.key in excluded or "*" in excluded
         is_enabled = not is_excluded and (not allowed or entry.key in allowed)
         server = load_server(loader, entry, scope, is_enabled=is_enabled)
+        if server.loaded:
+            _report_unknown_keys(loader, entry)
         if approval := _approval_of(entry, settings):
             # In the word that the records have for it.
             server.approvals["*"] = Node(approval.document, approval.path, "approve")
     for key in ("allowed", "excluded"):
         for node in settings.elements("mcp", key):
             _check_listed(loader, node, settings)
+
+
+def _report_unknown_keys(loader: Loader, entry: Node) -> None:
+    """In the settings a server's entry is strict. A key that also loses something has a finding of its own."""
+    schema = "gemini/settings#server"
+    known = {key for key, form in load_schema(schema)["properties"].items() if "not" not in form}
+    reported = {violation.node.path for violation in validate(entry, schema)}
+    for node in entry.members():
+        if node.key not in known and node.path not in reported:
+            advice = _INSTEAD.get(node.key, "Remove it")
+            defect = Defect(node.key_place, f"{quote(node.key)} is not a key of a server", COMPLAINS, advice, "warning")
+            loader.record(RuleId.UNKNOWN_KEY, defect)
 
 
 def _approval_of(entry: Node, settings: Node) -> Node | None:

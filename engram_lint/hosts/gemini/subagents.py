@@ -82,7 +82,7 @@ def _load_file(loader: Loader, path: str, scope: Scope, standing: Standing, vari
         checked = loader.check(fields, "gemini/profile", _LOSS)
         checked |= loader.refuse_duplicates(document, lambda _: True, _LOSS)
         has_valid_tools = _check_tools(loader, fields)
-        subagent.loaded = not _drops_subagent(checked) and has_valid_tools and _has_free_name(loader, subagent)
+        subagent.loaded = _has_free_name(loader, subagent) and has_valid_tools and not _drops_subagent(checked)
     loader.setup.subagents.append(subagent)
     if subagent.loaded:
         _fill(loader, subagent, fields)

@@ -2,11 +2,13 @@
 
 from engram_lint.hosts.claude.checks import (
     arguments,
+    delegation,
     folder_variables,
     inline_commands,
     pipe_rules,
     plugin_servers,
     preloads,
+    protected_paths,
     subagent_types,
 )
 from engram_lint.model import RuleId
@@ -18,6 +20,8 @@ CHECKS: Checks = {
     RuleId.INVALID_PLACEHOLDER: folder_variables.not_filled_in,
     RuleId.MCP_VARIABLE_NOT_EXPANDED: plugin_servers.plugin_variable_in_project,
     RuleId.PERMISSION_NEVER_MATCHES: pipe_rules.skipped_across_pipe,
+    RuleId.PERMISSION_OVERRIDDEN: protected_paths.still_asks,
+    RuleId.SUBAGENT_CANNOT_DELEGATE: delegation.without_agent_tool,
     RuleId.SKILL_COMMAND_NOT_APPROVED: inline_commands.command_not_approved,
     RuleId.UNKNOWN_PRELOADED_SKILL: preloads.unknown_preload,
     RuleId.UNKNOWN_SUBAGENT_TYPE: subagent_types.unknown_subagent,

@@ -81,16 +81,27 @@ def off_by_one(setup: Setup) -> Iterator[Defect]:
         edits = tuple(
             Edit(use.place.span, use.place.text.replace(str(use.number), str(use.number - 1))) for use in uses
         )
-        advice = "Write $0 for the first argument"
+        advice, title = "Write $0 for the first argument", "Count the arguments from $0"
         if any(use.number > 1 for use in uses):
             advice += ", $1 for the second, and so on"
+        elif _takes_one_text(skill):
+            advice, title = "Write $ARGUMENTS for all that the user types; $0 is its first word", "Write $ARGUMENTS"
+            edits = tuple(Edit(use.place.span, "$ARGUMENTS") for use in uses)
         yield Defect(
             first.place,
             f"the prompt counts its arguments from {first.place.text}",
             f"counts from $0, so {first.place.text} gets the second argument, or stays as it is if there is only one",
             advice,
-            fix=Fix("Count the arguments from $0", edits, safe=False),
+            fix=Fix(title, edits, safe=False),
         )
+
+
+def _takes_one_text(skill: Skill) -> bool:
+    """Whether its only argument may have several words. A hint without brackets describes it in prose."""
+    if b"$ARGUMENTS" in skill.source.data:
+        return False
+    slots = [slot for slot in _HINT_SLOT.findall(_hint(skill)) if slot.startswith(("<", "["))]
+    return not slots or (len(slots) == 1 and not _ONE_WORD_SLOT.search(slots[0]))
 
 
 def _indexed_uses(skill: Skill) -> list[Use]:

@@ -1,16 +1,18 @@
-"""A deny or an ask rule for a pipe, where each of its commands is approved."""
+"""A deny or an ask rule for a pipe, that is skipped or that misses its plainest form."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 from engram_lint.model import Defect, Permission, Related, Setup
+from engram_lint.text import lazy
 from engram_lint.text.wording import quote
 
 # Stands for what a wildcard matches. No rule names it, so only a rule that approves any word approves it.
 _ANY_WORD = "anyword"
 # Each is tried against all other rules.
 _MOST_RULES = 50
+_INTO_A_SHELL = lazy.pattern(r"\| (?:sudo )?(?:ba|z)?sh \*$")
 _EFFECTS = {"deny": "denies nothing with it", "ask": "asks nothing for it"}
 
 
@@ -33,6 +35,13 @@ def skipped_across_pipe(setup: Setup) -> Iterator[Defect]:
             continue
         approval = commands.approval_of_each_command(session, line)
         if approval.verdict is not Answer.ALLOWED or commands.restriction_on(session, line):
+            bare = pattern.removesuffix(" *")
+            if _INTO_A_SHELL.search(pattern) and "*" in bare:
+                plain = parse(_example_of(bare))
+                others = (other.text[len("Bash(") : -1] for other in rules if other.text.startswith("Bash("))
+                is_covered = any(command_patterns.matches(other, plain.text) for other in others)
+                if not is_covered and not commands.restriction_on(session, plain):
+                    yield _needs_an_argument(rule, bare)
             continue
         parts = pattern.split(" | ")
         by_rule = [
@@ -47,6 +56,12 @@ def skipped_across_pipe(setup: Setup) -> Iterator[Defect]:
             _advice(rule, (by_rule or parts)[-1]),
             related=(Related(approval.decided_by, "this approves one of them"),) if approval.decided_by else (),
         )
+
+
+def _needs_an_argument(rule: Permission, bare: str) -> Defect:
+    fault = f"beside another *, the last one of {quote(rule.text)} needs an argument"
+    effect = "does not apply it to the plain pipe into the shell"
+    return Defect(rule.node.part(rule.text), fault, effect, f"Add {quote(f'Bash({bare})')} beside it")
 
 
 def _example_of(pattern: str) -> str:

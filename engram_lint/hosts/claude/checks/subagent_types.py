@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from engram_lint.analysis.prompts import Prompt, prompts_of
+from engram_lint.hosts.claude.frontmatter import FRONTMATTER
 from engram_lint.model import Defect, Excuse, Related, Setup, Standing, Subagent
-from engram_lint.repository import Span
+from engram_lint.repository import Source, Span
 from engram_lint.syntax import markdown
-from engram_lint.syntax.document import Edit, Fix, Place
+from engram_lint.syntax.document import Edit, Fix, Place, first_line
+from engram_lint.syntax.frontmatter import read_frontmatter
 from engram_lint.text import lazy
 from engram_lint.text.wording import folded, near_miss, quote
 
@@ -15,6 +17,8 @@ _NAMED = lazy.pattern(
     r"""(?m)subagent_type[`"'*]{0,3} ?[:=] ?[`"'*]{0,3}([A-Za-z][\w:-]{0,99}+)(?<![:-])(?=[`"',)]|[ \t]*\r?$)"""
 )
 _PLACEHOLDER = lazy.pattern(r"(?i)^(?:str|string|x+|foo)$|(?:^|[-_:])(?:name|type|your|my|example)(?:$|[-_:])")
+# Another tool's hidden folder, or material to copy.
+_NOT_FOR_THIS_PROJECT = lazy.pattern(r"(?i)(?:^|/)(?:\.(?!claude/)[^/]+|templates?|examples?|fixtures?|docs)/")
 # The Agent tool takes these, though no list of subagents shows them.
 _ALWAYS_KNOWN = ("fork",)
 
@@ -30,7 +34,28 @@ def unknown_subagent(setup: Setup) -> Iterator[Defect]:
         own_plugin = prompt.scope.plugin if prompt.scope else ""
         for name, places in _mentions(prompt).items():
             if not subagents.may_exist(name) and not _PLACEHOLDER.search(name):
-                yield _defect(name, places, subagents.meant_by(name, own_plugin))
+                defect = _defect(name, places, subagents.meant_by(name, own_plugin))
+                is_in_project = prompt.scope is not None and prompt.scope.level == "project"
+                if defect.is_excused and is_in_project and (file := _misplaced_file(setup, name)):
+                    advice = f"Move {setup.repository.relative(file.path)} to .claude/agents/{name}.md"
+                    related = (*defect.related, Related(first_line(file), "not read here"))
+                    defect = defect._replace(advice=advice, severity=None, related=related)
+                yield defect
+
+
+def _misplaced_file(setup: Setup, name: str) -> Source | None:
+    """A file that defines this very subagent, unless an installer may copy it into the user's folder."""
+    repository = setup.repository
+    if any(entry.lower().startswith("install") for entry in repository.entries(repository.root)):
+        return None
+    for path in (*repository.files_named(f"{name}.md"), *repository.files_named("agent.md")):
+        below = repository.relative(path)
+        if _NOT_FOR_THIS_PROJECT.search(below) or (name not in below.split("/") and f"/{name}.md" not in path):
+            continue
+        fields = read_frontmatter(repository.read(path), FRONTMATTER).root
+        if fields.text_at("name") == name and fields.text_at("description"):
+            return fields.source
+    return None
 
 
 def _mentions(prompt: Prompt) -> dict[str, list[Place]]:
