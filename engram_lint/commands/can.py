@@ -6,7 +6,7 @@ from engram_lint.analysis.decisions import actor_called, question_about
 from engram_lint.commands.common import report_options, report_parser, say, setups_to_show, write_output
 from engram_lint.engine.project import projects_for
 from engram_lint.errors import CannotLintError
-from engram_lint.model.decisions import Action
+from engram_lint.model.decisions import Action, Answer
 from engram_lint.reports import answers, machine
 from engram_lint.reports.terminal import Terminal
 from engram_lint.repository import absolute
@@ -40,6 +40,11 @@ def main(words: list[str]) -> int:
     views = [
         answer_of(setup, asked, arguments.actor, run_guards=arguments.run_guards) for setup, asked in questions.items()
     ]
+    for view, (setup, asked) in zip(views, questions.items(), strict=True):
+        if view["verdict"] == Answer.ASKS:
+            from engram_lint.views.approvals import hints_for
+
+            view |= hints_for(project, setup, asked, arguments.actor)
     if arguments.format == "json":
         write_output(machine.dump({"version": 1, "answers": views}))
     else:

@@ -23,6 +23,10 @@ class ToolFacts(NamedTuple):
     shell: tuple[str, ...] = ()
     web: tuple[str, ...] = ()
     shown: tuple[str, ...] = ()
+    # Patterns for the text of allow rules: those that no wider rule replaces, and those that one mode sets aside.
+    irreplaceable_rules: str | None = None
+    rules_set_aside: str | None = None
+    mode_that_sets_aside: str = ""
 
 
 class SkillFacts(NamedTuple):

@@ -68,6 +68,7 @@ class RuleId(StrEnum):
     PERMISSION_HOLDS_CREDENTIAL = "permission-holds-credential"
     PERMISSION_NEVER_MATCHES = "permission-never-matches"
     PERMISSION_OVERRIDDEN = "permission-overridden"
+    PERMISSION_REDUNDANT = "permission-redundant"
     PERMISSION_WIDER_THAN_WRITTEN = "permission-wider-than-written"
     PERMISSION_WITHOUT_DECISION = "permission-without-decision"
     PLUGIN_ENTRY_CONFLICT = "plugin-entry-conflict"

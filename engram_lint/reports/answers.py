@@ -24,6 +24,10 @@ def as_text(answers: list[View], terminal: Terminal) -> str:
         if answer["slips"]:
             variants = listed(f"`{clean(variant)}`" for variant in answer["slips"])
             lines += terminal.wrap(f"This rule does not stop {variants}", indent)
+        if near := answer["nearly"]:
+            lines += terminal.wrap(f"`{clean(near['rule'])}` nearly matches: {where(near['at'])}", indent)
+        if answer["to_allow"]:
+            lines += terminal.wrap(f"To allow it, {clean(answer['to_allow'])}", indent)
         if answer["hooks"]:
             lines += terminal.wrap(f"A guard may still block it: {listed(map(where, answer['hooks']))}", indent)
     return "".join(f"{line}\n" for line in lines)

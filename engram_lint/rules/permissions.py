@@ -1,6 +1,7 @@
 """Tool names and permission rules that do not do what they say."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ from engram_lint.text.wording import did_you_mean, listed, quote
 subject = Subject("Permissions")
 
 _LONGEST_PREFIX = 32
+# One or two spare rules are not worth a reader's time.
+_FEWEST_REDUNDANT = 5
+_COVERING_RULES_SHOWN = 3
 _ROLES_THAT_NEVER_ASK = ("read", "grep", "glob")
 _LOSS = {
     "allow": "approves nothing with it",
@@ -138,6 +142,46 @@ def holds_credential(setup: Setup) -> Iterator[Defect]:
                 fault = f"this rule holds {kind}, in a committed file"
                 effect = "keeps it there for everyone with a checkout"
                 yield Defect(rule.node.part(token), fault, effect, "Revoke it, and remove the rule", subject=token)
+
+
+@subject.rule(RuleId.PERMISSION_REDUNDANT, Excuse.THERE_ANYWAY, own_files_only=True)
+def redundant(setup: Setup) -> Iterator[Defect]:
+    """Several allow rules of a file approve nothing beyond what other rules do.
+
+    Answering "always allow" saves one rule for each command, and a long list hides the few wide rules that decide.
+    Removing a narrow rule then takes nothing away. A file gets one note, from five such rules on. A personal file's
+    rule never counts as covering one of the team's.
+    """
+    allows = Counter(rule.node.source for rule in setup.permissions if rule.verdict == "allow")
+    if max(allows.values(), default=0) < _FEWEST_REDUNDANT:
+        return
+    from engram_lint.analysis.redundancy import covered_rules
+
+    covered, by_file = covered_rules(setup), defaultdict(list)
+    for rule in setup.permissions:
+        if rule in covered:
+            by_file[rule.node.source].append(rule)
+    for rules in by_file.values():
+        if len(rules) >= _FEWEST_REDUNDANT:
+            yield _redundant(setup, rules[0], Counter(covered[rule] for rule in rules))
+
+
+def _redundant(setup: Setup, first: Permission, counts: Counter[Permission]) -> Defect:
+    facts, widest = setup.host.tools, counts.most_common(_COVERING_RULES_SHOWN)
+    shares = [f"{count:,} by {quote(rule.text)}" for rule, count in widest]
+    if rest := counts.total() - sum(count for _, count in widest):
+        shares.append(f"{rest:,} by others")
+    effect = "approves the same without them"
+    if facts.rules_set_aside and (aside := [each for each in counts if re.fullmatch(facts.rules_set_aside, each.text)]):
+        effect += f", except in {facts.mode_that_sets_aside}, which sets {quote(aside[0].text)} aside"
+    return Defect(
+        first.node.part(first.text),
+        f"{counts.total():,} allow rules are covered already, {listed(shares)}",
+        effect,
+        "Remove them, or the wider rule if it approves too much",
+        related=tuple(Related(rule.node.part(rule.text), f"covers {count:,} of them") for rule, count in widest),
+        amount=counts.total(),
+    )
 
 
 @subject.rule(RuleId.PERMISSION_OVERRIDDEN, "warning", own_files_only=True)

@@ -23,4 +23,6 @@ def _view(setup: Setup, decision: Decision, guards: list[Hook]) -> View:
         "decided_by": at(decision.decided_by),
         "hooks": [at(hook.command or hook.handler) for hook in guards],
         "slips": [secrets.mask(variant) for variant in decision.slips],
+        "nearly": None,
+        "to_allow": None,
     }

@@ -88,6 +88,9 @@ CALLS = [
     ("codex", codex_config(CODEX_SERVER + "enabled = false"), "denied"),
     ("gemini", gemini_server(), "asks"),
     ("gemini", gemini_server({"trust": True}), "allowed"),
+    ("gemini", gemini_server({"trust": True}, tools={"confirmationRequired": ["mcp_notes_save"]}), "allowed"),
+    ("gemini", gemini_server(tools={"core": ["mcp_notes_save"]}), "allowed"),
+    ("gemini", gemini_server(tools={"core": ["mcp_notes_*"]}), "unknown"),
     ("gemini", gemini_server(mcp={"allowed": ["notes"]}), "allowed"),
     ("gemini", gemini_server(mcp={"allowed": ["other"]}), "denied"),
     ("gemini", gemini_server({"trust": True}, tools={"core": ["read_file"]}), "denied"),
@@ -206,3 +209,13 @@ def test_the_proposed_rule_changes_that_answer_alone(repo, host, action, target,
     assert after.verdict(action, target) == wanted
     # Codex can only turn off all of its web search.
     assert after.verdict(action, neighbour) == ("denied" if (host, action) == ("codex", "fetch") else untouched)
+
+
+@pytest.mark.parametrize(("action", "target"), [("fetch", PAGE), ("write", "src/a.py")])
+def test_a_gemini_rule_holds_everywhere_only_outside_auto_edit_mode(repo, action, target):
+    mode = gemini.settings(policyPaths=[".gemini/policies"], general={"defaultApprovalMode": "auto_edit"})
+    root = repo(in_gemini('toolName = "*"\nargsPattern = "docs|src"') | mode)
+    before = Model(root, "gemini")
+    assert before.verdict(action, target) == "unknown"
+    before.apply(before.propose(action, target, "denied"))
+    assert Model(root, "gemini").verdict(action, target) == "denied"

@@ -141,7 +141,8 @@ class Editor:
     Commands, subagents and the hooks of tools and sessions do not run this way, and a relative policy path fails.
     """
 
-    def __init__(self, process, home, pending, requests):
+    def __init__(self, process, home, pending, requests, mock_url):
+        self.mock_url = mock_url
         self.process, self.home, self.pending, self.requests = process, home, pending, requests
         self.was_asked = False
         self._request("initialize", protocolVersion=1, clientCapabilities={})
@@ -204,7 +205,7 @@ def editor():
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen([*command, "--acp"], cwd=home / "bin", env=environment, text=True, **pipes) as process:
             try:
-                yield Editor(process, home, pending, requests)
+                yield Editor(process, home, pending, requests, environment["GOOGLE_GEMINI_BASE_URL"])
             finally:
                 process.kill()
 

@@ -13,7 +13,7 @@ from tests.decisions import Model
 from tests.rules.rules_file_samples import FAILING, INVALID, VALID
 from tests.trees import write
 
-from . import claude, codex, copilot, gemini, generated_permissions, verdicts
+from . import claude, codex, copilot, gemini, generated_permissions, generated_remote_calls, verdicts
 
 # A larger number gives a longer hunt for disagreements.
 SESSIONS = int(os.environ.get("DECISION_SESSIONS", "12"))
@@ -32,12 +32,20 @@ HUNTS = {
     "codex": Hunt(generated_permissions.for_codex, verdicts.of_codex, SESSIONS, 0.05),
     "gemini": Hunt(generated_permissions.for_gemini, verdicts.of_gemini, SESSIONS // 4, 0.1),
     "copilot": Hunt(generated_permissions.for_copilot, verdicts.of_copilot, SESSIONS // 6, 0.2, ("asks", "allowed")),
+    "claude-remote": Hunt(generated_remote_calls.for_claude, verdicts.of_claude, SESSIONS // 3, 0.05),
+    "codex-remote": Hunt(generated_remote_calls.for_codex, verdicts.of_codex_remotely, SESSIONS // 3, 0.2),
+    "gemini-remote": Hunt(generated_remote_calls.for_gemini, verdicts.of_gemini_remotely, SESSIONS // 3, 0.1),
+    # Whether it asks hangs on what the server says of its tool, so only a denial can be told from the files.
+    "copilot-remote": Hunt(
+        generated_remote_calls.for_copilot, verdicts.of_copilot_remotely, SESSIONS // 12, 0.5, ("denied",)
+    ),
 }
 
 
-@pytest.mark.parametrize("host", HUNTS)
-def test_no_decision_is_wrong_and_few_are_unknown(repo, host):
-    generate, observe, sessions, most_unknown, expected = HUNTS[host]
+@pytest.mark.parametrize("hunt", HUNTS)
+def test_no_decision_is_wrong_and_few_are_unknown(repo, hunt):
+    generate, observe, sessions, most_unknown, expected = HUNTS[hunt]
+    host = hunt.removesuffix("-remote")
     counts, wrong = Counter(), []
     for seed in range(sessions):
         files, calls = generate(seed)
@@ -50,11 +58,11 @@ def test_no_decision_is_wrong_and_few_are_unknown(repo, host):
             verdict = decision.verdict.value
             counts[verdict] += 1
             if verdict not in (observed.verdict, "unknown"):
-                wrong.append(f"seed {seed}, {call}: {verdict} ({decision.reason}), but {observed.verdict}")
-    print(f"{host}: {counts.total()} decisions, {len(wrong)} wrong, {dict(counts)}")
+                wrong.append(f"seed {seed}, {call}: {verdict} ({decision.reason}), but {observed}")
+    print(f"{hunt}: {counts.total()} decisions, {len(wrong)} wrong, {dict(counts)}")
     assert not wrong, "\n".join(wrong)
     assert counts["unknown"] <= counts.total() * most_unknown
-    assert min(counts[verdict] for verdict in expected) >= 10
+    assert min(counts[verdict] for verdict in expected) >= (10 if hunt == host else 5)
 
 
 NEW_COMMAND = {"command": "mkdir made"}
@@ -119,6 +127,15 @@ def test_a_hook_that_rewrites_a_command_takes_it_past_the_rules(repo, host):
     assert Model(tree, host).verdict("run", "touch made") == "unknown"
     run(tree)
     assert (tree / "made").is_dir()
+
+
+def test_under_an_editor_gemini_in_auto_edit_mode_writes_what_a_rule_denies(repo):
+    tree = repo({"a.toml": '[[rule]]\ntoolName = "*"\nargsPattern = "made"\ndecision = "deny"\npriority = 900\n'})
+    settings = {"policyPaths": [f"{tree}/a.toml"], "general": {"defaultApprovalMode": "auto_edit"}}
+    write(tree, {".gemini/settings.json": Json(settings)})
+    assert Model(tree, "gemini").verdict("write", "made") == "unknown"
+    gemini.shared_editor().verdicts(tree, [gemini.call("write_file", file_path="made", content="x")])
+    assert (tree / "made").exists()
 
 
 @pytest.mark.parametrize("text", VALID + INVALID + FAILING)

@@ -10,6 +10,7 @@ import re
 import subprocess
 import threading
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from . import claude, codex, copilot, gemini
 from .mock_model import mock_model
@@ -21,6 +22,10 @@ STAND_INS = "git npm npx make gh curl docker terraform sudo less".split()
 class Call(NamedTuple):
     action: str
     target: str
+
+    @property
+    def server_and_tool(self):
+        return self.target.split("/")
 
 
 class Observed(NamedTuple):
@@ -38,6 +43,11 @@ def _add_stand_ins(home):
 def _claude_tool_call(call, folder, home):
     if call.action == "run":
         return "Bash", {"command": call.target}
+    if call.action == "fetch":
+        return "WebFetch", {"url": call.target, "prompt": "Summarize it"}
+    if call.action == "call":
+        server, tool = call.server_and_tool
+        return f"mcp__{server.replace('.', '_')}__{tool}", {}
     path = home / call.target[2:] if call.target.startswith("~/") else folder / call.target
     if call.action == "read":
         return "Read", {"file_path": os.path.normpath(path)}
@@ -81,6 +91,9 @@ def of_claude(tree, calls, directory=".", prompt="hello", arguments=()):
         _add_stand_ins(home)
         # Otherwise one call's `cd` would change where the next one starts.
         environment["CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR"] = "1"
+        if any(call.action == "fetch" for call in calls):
+            # Every fetch goes to the mock, which turns it down.
+            environment |= {"HTTPS_PROXY": url, "HTTP_PROXY": url, "NO_PROXY": "127.0.0.1"}
         pending += [_claude_tool_call(call, folder, home) for call in calls]
         asked, results = set(), {}
         for event in _claude_events(folder, environment, prompt, arguments):
@@ -97,7 +110,7 @@ def _claude_verdict(asked, result):
     if asked:
         return "asks"
     refusals = ("has been denied", "denied by your permission settings", "deny rule", "No such tool", "was blocked")
-    refusals += ("setting blocks reads",)
+    refusals += ("setting blocks reads", "denied access to domain")
     return "denied" if any(refusal in result for refusal in refusals) else "allowed"
 
 
@@ -135,6 +148,45 @@ def _codex_verdict(call, asked, result):
     return "denied" if is_hidden or "rejected" in result.lower() else "allowed"
 
 
+def of_codex_remotely(tree, calls):
+    """One turn of MCP calls. Codex fetches through its web search, so that only has to be offered."""
+    tools = {call: call.server_and_tool for call in calls if call.action == "call"}
+    pending = [
+        codex.call(tool, f"mcp__{name.replace('-', '_')}") | {"call_id": call.target}
+        for call, (name, tool) in tools.items()
+    ]
+    with (
+        mock_model(codex.scripted(pending)) as (url, requests),
+        codex.trusting([tree], url) as (config, environment),
+        codex.app_server(config.parent, environment) as server,
+    ):
+        thread = server.ask("thread/start", cwd=str(tree))["thread"]["id"]
+        # The answer comes once each server has started.
+        server.ask("mcpServerStatus/list", threadId=thread)
+        server.ask("turn/start", threadId=thread, input=[{"type": "text", "text": "hello"}])
+        server.read_until(lambda message: message.get("method") == "turn/completed")
+    questions = [each["params"] for each in server.notices if each["method"] == "mcpServer/elicitation/request"]
+    results = {item["call_id"]: str(item["output"]) for item in requests[-1]["input"] if "output" in item}
+
+    def observed(call):
+        if call.action == "fetch":
+            kinds = [tool["type"] for tool in requests[-1]["tools"]]
+            return Observed("allowed" if "web_search" in kinds else "denied", str(kinds))
+        (name, tool), result = tools[call], results[call.target]
+        asked = any(each["serverName"] == name and tool in each["message"] for each in questions)
+        return Observed("asks" if asked else "allowed" if "notes ran" in result else "denied", result)
+
+    return list(map(observed, calls))
+
+
+def _gemini_tool_call(call, port):
+    if call.action == "fetch":
+        # It names the mock, though Gemini CLI refuses loopback once a fetch is approved.
+        url = re.sub(r"(?<=//)[^/]+", lambda host: f"{host[0]}:{port}", call.target)
+        return gemini.call("web_fetch", prompt=f"Read {url} for me")
+    return gemini.call("_".join(["mcp", *call.server_and_tool]))
+
+
 def of_gemini(tree, calls):
     """Commands only, in one session with an editor."""
     with gemini.editor() as editor:
@@ -142,6 +194,12 @@ def of_gemini(tree, calls):
         return [
             Observed(verdict, "") for verdict in editor.verdicts(tree, [gemini.shell(call.target) for call in calls])
         ]
+
+
+def of_gemini_remotely(tree, calls):
+    editor = gemini.shared_editor()
+    made = [_gemini_tool_call(call, urlsplit(editor.mock_url).port) for call in calls]
+    return [Observed(verdict, "") for verdict in editor.verdicts(tree, made)]
 
 
 def of_copilot(tree, calls):
@@ -154,3 +212,13 @@ def of_copilot(tree, calls):
     results = copilot.run(tree, made, ["--disallow-temp-dir"], approve=False).results
     errors = [result.get("error", {}).get("message", "") for result in results]
     return [Observed("asks" if "no interactive user" in error else "allowed", error) for error in errors]
+
+
+def of_copilot_remotely(tree, calls):
+    """MCP calls only: offline, it offers no tool that fetches."""
+    session = copilot.run(tree, [("-".join(call.server_and_tool), {}) for call in calls], approve=False)
+    results = [str(result) for result in session.results]
+    verdicts = [
+        "allowed" if "notes ran" in each else "asks" if "no interactive user" in each else "denied" for each in results
+    ]
+    return list(map(Observed, verdicts, results))

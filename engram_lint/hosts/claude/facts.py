@@ -26,7 +26,18 @@ LISTING_CHARACTERS = 30_000
 LISTING_FRACTION = 0.01
 BUNDLED_CHARACTERS = 6_000
 
-RETIRED_TOOLS = ("MultiEdit", "LS", "NotebookRead")
+RETIRED_TOOLS = (
+    "MultiEdit",
+    "LS",
+    "NotebookRead",
+)  # Auto mode sets aside an allow rule that lets one of these run any code.
+RUNS_ANY_CODE = (
+    r"(python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(npm|yarn|pnpm|bun) run|bash|sh|zsh|fish|ssh|eval|exec"
+    r"|env|xargs|sudo)( -.*|[ :]?)\*"
+)
+# Claude Code looks into these itself, and asks about some forms whatever pattern allows them.
+_NEEDS_EXACT_RULE = r"(?:(?:cp|mv|jq) (?:.* )?-|(?:find|sed|eval|source|\.|exec|watch|setsid|flock|ionice|trap) )"
+
 _TOOLS = (
     "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation "
     "EnterPlanMode EnterWorktree "
@@ -92,6 +103,9 @@ HOST = Host(
         shell=("Bash",),
         web=("WebFetch", "WebSearch"),
         shown=("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch"),
+        irreplaceable_rules=rf"Bash\({_NEEDS_EXACT_RULE}.*",
+        rules_set_aside=rf"Bash(?:\((?:\*|{RUNS_ANY_CODE})\))?",
+        mode_that_sets_aside="auto mode",
     ),
     skills=SkillFacts(
         deny_path=("disallowed-tools",),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engram_lint.hosts.claude import command_patterns, known_commands
 from engram_lint.hosts.claude.decisions import files
 from engram_lint.hosts.claude.decisions.session import PermissionMode, Rule, Session
+from engram_lint.hosts.claude.facts import RUNS_ANY_CODE
 from engram_lint.hosts.claude.known_commands import ReadOnly
 from engram_lint.loading.deciding import by_rule, perhaps_by_rule, resolve
 from engram_lint.model.decisions import Answer, Decision
@@ -19,11 +20,6 @@ from engram_lint.text.wording import quote
 
 _PLAIN = (Feature.LIST, Feature.PIPE, Feature.REDIRECTION, Feature.ASSIGNMENT, Feature.COMMENT)
 NEVER_APPROVED_IN_PARTS = (Feature.GROUP, Feature.CONTROL, Feature.BACKGROUND)
-# Auto mode sets aside an allow rule that lets one of these run any code.
-_RUNS_ANY_CODE = (
-    r"(python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(npm|yarn|pnpm|bun) run|bash|sh|zsh|fish|ssh|eval|exec"
-    r"|env|xargs|sudo)( -.*|[ :]?)\*"
-)
 _VITAL_FOLDER = Decision(Answer.UNKNOWN, "Claude Code may ask before it removes or changes a whole top folder")
 
 
@@ -203,7 +199,7 @@ def _limit_on_reads(session: Session, line: CommandLine) -> Decision | None:
             verdict = Answer.UNKNOWN if session.mode is PermissionMode.AUTO else Answer.ASKS
             return Decision(verdict, "it reads outside the working folders, which a setting blocks", place)
     words = [word.value or "" for command in line.commands for word in command.words]
-    runs_code = any(re.fullmatch(_RUNS_ANY_CODE, f"{word} *") for word in words)
+    runs_code = any(re.fullmatch(RUNS_ANY_CODE, f"{word} *") for word in words)
     if runs_code or line.beyond(*_PLAIN) or any(re.search(r"(?:^|=)[/~]|\.\.", word) for word in words):
         return Decision(Answer.UNKNOWN, "Claude Code asks if it may read outside the working folders", place)
     return None
@@ -250,7 +246,7 @@ def _is_vital(session: Session, path: str) -> bool:
 def _allow_rules(session: Session) -> list[Rule]:
     rules = session.pattern_rules("allow", "Bash")
     if session.mode in (PermissionMode.AUTO, PermissionMode.PLAN):
-        return [rule for rule in rules if not re.fullmatch(_RUNS_ANY_CODE, rule.pattern)]
+        return [rule for rule in rules if not re.fullmatch(RUNS_ANY_CODE, rule.pattern)]
     return rules
 
 

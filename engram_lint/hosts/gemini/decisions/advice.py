@@ -6,6 +6,7 @@ import re
 from urllib.parse import urlsplit
 
 from engram_lint.hosts.gemini import policy_rules
+from engram_lint.hosts.gemini.decisions import remote
 from engram_lint.hosts.gemini.decisions.session import CannotTellError, Session
 from engram_lint.hosts.gemini.facts import EDITING_TOOLS, FETCH, SHELL
 from engram_lint.hosts.gemini.permissions import USER_POLICIES
@@ -45,6 +46,8 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
         rules = [{"toolName": FETCH, "argsPattern": _address_pattern(question.target, wanted)}]
     elif question.action is Action.CALL:
         call = mcp_call(setup, question)
+        if wanted is Answer.ASKS and remote.trust_in(call):
+            return "Remove the server's trust: true, which skips every question"
         rules = [{"mcpName": call.server, "toolName": call.tool}]
     else:
         rules = _for_file(demand)
@@ -56,12 +59,15 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     decision |= {"decision": _DECISIONS[wanted], "priority": _priority(session, wanted)}
     policy = Addition(f"{question.folder}/{_FOLDER}/rules.toml", ("rule",), items=tuple(r | decision for r in rules))
     listed = [posixpath.normpath(node.text) for node in one_or_many(session.setting("policyPaths"))]
+    settings, additions = f"{question.folder}/.gemini/settings.json", [policy]
+    is_skipped = session.mode == "autoEdit" and question.action in (Action.WRITE, Action.FETCH)
+    if is_skipped and wanted is not Answer.ALLOWED:
+        additions.append(Addition(settings, ("general", "defaultApprovalMode"), "default"))
     if _FOLDER in listed or f"{_FOLDER}/rules.toml" in listed:
-        return Proposal((policy,), remark)
+        return Proposal(tuple(additions), remark)
     # Once the key is set, the user's own policies count only if it lists them.
     folders = (_FOLDER,) if listed else (_FOLDER, USER_POLICIES)
-    paths = Addition(f"{question.folder}/.gemini/settings.json", ("policyPaths",), items=folders)
-    return Proposal((policy, paths), remark)
+    return Proposal((*additions, Addition(settings, ("policyPaths",), items=folders)), remark)
 
 
 def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:

@@ -35,8 +35,11 @@ def decide_with_tool(session: Session, tool: str, path: str) -> Decision:
     if_absolute = session.decision_by(session.rule_for(tool, {"file_path": path}), tool)
     if decision.verdict is not if_absolute.verdict:
         raise CannotTellError("a rule matches the path only if it is relative, or only if it is absolute")
-    is_edit = tool in session.setup.host.tools.editing
-    if is_edit and decision.verdict is Answer.ALLOWED and re.fullmatch(_BUILD_FILE, posixpath.basename(real)):
+    if tool not in session.setup.host.tools.editing:
+        return decision
+    if not re.fullmatch(_BUILD_FILE, posixpath.basename(real)):
+        session.require_rules_to_hold(tool, decision)
+    elif decision.verdict is Answer.ALLOWED:
         return Decision(Answer.ASKS, "it always asks for a build file")
     return decision
 

@@ -28,6 +28,7 @@ def decide_fetch(session: Session, url: str) -> Decision:
     decisions = [session.decision_by(session.rule_for(FETCH, arguments), FETCH) for arguments in calls]
     if len({decision.verdict for decision in decisions}) > 1:
         raise CannotTellError("it depends on what the model writes around the address")
+    session.require_rules_to_hold(FETCH, decisions[0])
     return decisions[0]
 
 
@@ -43,7 +44,8 @@ def decide_call(session: Session, call: McpCall, subagent: Subagent | None) -> D
     rules = [rule for rule in session.rules if session.applies(rule) and _is_about(rule, call)]
     doubtful: list[PolicyRule] = []
     decision = session.decision_by(None, call.name)
-    for rule in sorted([*rules, *_implied_rules(session, call)], key=lambda rule: -rule.priority):
+    rules = sorted([*rules, *_implied_rules(session, call)], key=lambda rule: -rule.priority)
+    for rule in rules:
         entry = _entry_of(rule)
         if rule.pattern is None and not (entry and entry.value_at("toolAnnotations")):
             decision = by_rule(rule)
@@ -52,7 +54,27 @@ def decide_call(session: Session, call: McpCall, subagent: Subagent | None) -> D
     for rule in doubtful:
         if by_rule(rule).verdict is not decision.verdict:
             raise CannotTellError(f"{quote(rule.text)} depends on the call's arguments or the tool's annotations")
+    if decision.verdict is Answer.ASKS and (trust := trust_in(call)):
+        decision = Decision(Answer.ALLOWED, "the server has trust: true, which skips every question", trust.place)
+    by_name = next((rule for rule in rules if _needs_no_server(rule, call)), None)
+    if by_name and by_name.verdict == "deny" and decision.verdict is not Answer.DENIED:
+        # Under an editor the tool was gone, although a rule for its server outranks this one.
+        raise CannotTellError(f"the tool may be removed all the same, for {quote(by_name.text)}")
     return decision
+
+
+def trust_in(call: McpCall) -> Node | None:
+    approvals = (server.approvals.get("*") for server in call.declared)
+    return next((node for node in approvals if node and node.key == "trust"), None)
+
+
+def _needs_no_server(rule: PolicyRule, call: McpCall) -> bool:
+    entry = _entry_of(rule)
+    if entry is None:
+        return rule.node.text in ("*", call.name) or rule.node.path == ("tools", "core")
+    return not entry.get("mcpName") and any(
+        node.text in ("*", call.name) for node in one_or_many(entry.get("toolName"))
+    )
 
 
 def _removal(session: Session, call: McpCall) -> Decision | None:

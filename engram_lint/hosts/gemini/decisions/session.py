@@ -70,6 +70,17 @@ class Session:
     def rule_for(self, tool: str, arguments: dict[str, str]) -> PolicyRule | None:
         return next((rule for rule in self._rules_for(tool) if _matches(rule, arguments)), None)
 
+    def require_rules_to_hold(self, tool: str, decision: Decision) -> None:
+        """Under an editor, auto_edit mode runs an edit or a fetch before any rule is asked, if the tool is offered."""
+        if self.mode == "autoEdit" and decision.verdict is not Answer.ALLOWED and not self._is_removed(tool):
+            raise CannotTellError(f"under an editor, auto_edit mode skips the rule {decision.reason}")
+
+    def _is_removed(self, tool: str) -> bool:
+        first = next(
+            (rule for rule in self._rules_for(tool) if rule.verdict != "deny" or not rule.looks_at_arguments), None
+        )
+        return first is not None and first.verdict == "deny"
+
     def decision_by(self, rule: PolicyRule | None, tool: str) -> Decision:
         """What the rule says, or without one, what Gemini CLI's own policy says."""
         if rule:
