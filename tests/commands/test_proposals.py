@@ -2,6 +2,7 @@
 
 import pytest
 
+from engram_lint.model.decisions import ANY_ADDRESS
 from tests.builders import Json, claude, gemini, mcp_json, skill, subagent
 from tests.builders.codex import codex_config
 from tests.decisions import Model
@@ -127,3 +128,9 @@ def test_copilots_list_of_a_servers_tools_is_shortened_and_never_begun(repo):
     after = mended(root, "copilot", "call", "notes/save", "denied")
     assert (after.verdict("call", "notes/save"), after.verdict("call", "notes/search")) == ("denied", "unknown")
     assert "List in the server's tools" in after.propose("call", "notes/search", "denied")
+
+
+@pytest.mark.parametrize("wanted", ["denied", "asks"])
+@pytest.mark.parametrize("host", ["claude", "gemini", "devin"])
+def test_a_rule_for_every_address_covers_a_documentation_site(repo, host, wanted):
+    assert mended(repo({}), host, "fetch", ANY_ADDRESS, wanted).verdict("fetch", "https://docs.python.org/") == wanted

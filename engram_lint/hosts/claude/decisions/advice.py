@@ -31,8 +31,11 @@ def propose(setup: Setup, demand: Demand) -> Proposal | str:
     if wanted is Answer.ALLOWED and (obstacle := _obstacle(setup, session, actor.subagent, question)):
         return obstacle
     left_out: list[str] = []
-    if question.action is Action.FETCH:
-        rules = ["WebFetch" if question.target == ANY_ADDRESS else f"WebFetch(domain:{domain_of(question.target)})"]
+    if question.target == ANY_ADDRESS:
+        # Only a rule for domains comes before the sites that need none. In the other lists it also steers the sandbox.
+        rules = ["WebFetch(domain:*)" if wanted is Answer.ASKS else "WebFetch"]
+    elif question.action is Action.FETCH:
+        rules = [f"WebFetch(domain:{domain_of(question.target)})"]
     elif question.action is Action.CALL:
         rules = [mcp_call(setup, question).name]
     elif question.action is not Action.RUN:
