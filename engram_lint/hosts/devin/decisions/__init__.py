@@ -203,7 +203,7 @@ def _match_command(rule: Permission, pattern: str, line: CommandLine) -> _Match:
         return _Match.YES
     # Nothing says whether Devin sees through wrappers, quotes, paths or a nested shell.
     text = " ".join(re.sub(r"""["'\\]""", "", line.text).split())
-    is_inside = re.search(rf"(?<![\w-]){re.escape(' '.join(prefix))}(?![\w-])", text)
+    is_inside = re.search(rf"(?<![\w.-]){re.escape(' '.join(prefix))}(?![\w-])", text)
     is_longer = rule.exact and is_plain and text.startswith(" ".join(prefix) + " ")
     return _Match.PERHAPS if is_inside and not is_longer else _Match.NO
 
