@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 PROJECT = Path(__file__).resolve().parent.parent
 AGNIX = "agnix==0.59.3"
-FIRST_RELEASE = "318b5e1"
+LAST_RELEASE = "ebc9b7c"
 ARGUMENTS = ["--format", "json", "."]
 
 
@@ -34,24 +34,32 @@ def install_all():
     """Returns each linter's command line."""
     programs = {
         "engram-lint": install("engram-lint", f"{PROJECT}[lsp]") / "engram-lint",
-        "0.1.0": install("0.1.0", f"git+{PROJECT.as_uri()}@{FIRST_RELEASE}") / "engram-lint",
+        "0.2.0": install("0.2.0", f"git+{PROJECT.as_uri()}@{LAST_RELEASE}") / "engram-lint",
         "agnix": install("agnix", AGNIX) / "agnix",
     }
     return {name: [program, *ARGUMENTS] for name, program in programs.items()}
 
 
-def once(command, folder, memory_cap=None):
-    """With an empty environment, a scratch home and no network. CPU time includes threads and children."""
+def once(command, folder, cache=None, memory_cap=None):
+    """With an empty environment, a scratch home and no network. Without a `cache` folder it is a first run.
+
+    CPU time includes threads and children.
+    """
     isolation = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
     isolation += ["prlimit", f"--as={memory_cap}"] if memory_cap else []
     with tempfile.TemporaryDirectory() as home:
         # A child's peak memory starts at its parent's, so GNU time stands between this process and the linter.
         report = Path(home, "peak")
         timed = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={report}", *command]
-        environment = {"PATH": "/usr/bin:/bin", "HOME": home, "LANG": "C.UTF-8"}
+        environment = {"PATH": "/usr/bin:/bin", "HOME": home, "LANG": "C.UTF-8", "XDG_CACHE_HOME": cache or home}
+        # What after-edit would be given. The other commands read nothing.
+        stdin, feed = os.pipe()
+        os.write(feed, b'{"tool_name": "Edit", "tool_input": {"file_path": "README.md"}}')
+        os.close(feed)
         start = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        quiet = {"stdin": stdin, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         process = subprocess.Popen([*isolation, *timed], cwd=folder, env=environment, **quiet)
+        os.close(stdin)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         wall = time.perf_counter() - start

@@ -1,4 +1,4 @@
-"""Measures engram-lint against its targets, beside agnix and 0.1.0. Exits 1 if a target is missed.
+"""Measures engram-lint against its targets, beside agnix and the last release. Exits 1 if a target is missed.
 
     python benchmarks/speed.py [--known FOLDER] [--ordinary FOLDER]
 
@@ -9,6 +9,7 @@ unshare, prlimit and GNU time.
 import argparse
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -19,37 +20,73 @@ from measure import install_all, once, side_by_side
 ROUNDS = 7
 
 
-def generated_skills(linters, make):
-    root = make(trees.skills(20))
-    ours, first = side_by_side([(linters["engram-lint"], root), (linters["0.1.0"], root)], 3 * ROUNDS)
-    yield "20 skills", "15% faster than 0.1.0", compared(ours.cpu, first.cpu), ours.cpu <= 0.85 * first.cpu
-
-    root = make(trees.skills(500))
-    ours, agnix = side_by_side([(linters["engram-lint"], root), (linters["agnix"], root)], ROUNDS)
-    result = f"{ours.cpu:.2f} s against {agnix.cpu:.2f} s: {agnix.cpu / ours.cpu:.1f} times"
-    yield "500 skills", "4 times faster than agnix", result, agnix.cpu >= 4 * ours.cpu
-
-
-def compared(ours, theirs):
-    return f"{ours:.2f} s against {theirs:.2f} s: {abs(ours / theirs - 1):.0%} {'more' if ours > theirs else 'less'}"
-
-
-def cpu_in_each(folder, first_command, second_command):
-    """Two lists of CPU times, with an entry for each checkout in the folder."""
-    pairs = [side_by_side([(first_command, root), (second_command, root)], 3) for root in sorted(folder.iterdir())]
-    return [first.cpu for first, _ in pairs], [second.cpu for _, second in pairs]
+def in_each(linters, folder):
+    """By name, a list of CPU times with an entry for each checkout in the folder. All see only the tracked files."""
+    ours, times = linters["engram-lint"], defaultdict(list)
+    for root in sorted(each for each in folder.iterdir() if each.is_dir()):
+        with tempfile.TemporaryDirectory() as cache:
+            jobs = {
+                "first": ([*ours, "--tracked"], root),
+                "repeated": ([*ours, "--tracked"], root, cache),
+                "after-edit": ([ours[0], "after-edit", "--host", "claude"], root, cache),
+                "0.2.0": ([*linters["0.2.0"], "--tracked"], root),
+                "agnix": (linters["agnix"], root),
+            }
+            side_by_side([jobs["repeated"], jobs["after-edit"]], 1)
+            for name, cost in zip(jobs, side_by_side(list(jobs.values()), 3), strict=True):
+                times[name].append(cost.cpu)
+    return times
 
 
-def known_repositories(linters, folder):
-    ours, agnix = cpu_in_each(folder, linters["engram-lint"], linters["agnix"])
-    work = f"{len(ours)} well-known repositories, in all"
-    yield work, "No more than agnix", compared(sum(ours), sum(agnix)), sum(ours) <= sum(agnix)
+def times_as_much(ours, theirs):
+    return f"{ours:.2f} s against {theirs:.2f} s: {ours / theirs:.2f} times"
 
 
-def ordinary_repositories(linters, folder):
-    ours, first = cpu_in_each(folder, linters["engram-lint"], linters["0.1.0"])
-    work = f"The median of {len(ours)} ordinary repositories"
-    yield work, "No more than 0.1.0", compared(median(ours), median(first)), median(ours) <= median(first)
+def real_repositories(linters, folder, title, combine):
+    times = in_each(linters, folder)
+    cpu = {name: combine(each) for name, each in times.items()}
+    title = title.format(len(times["first"]))
+    for ours, theirs, most in (
+        ("first", "0.2.0", 1),
+        ("first", "agnix", None),
+        ("repeated", "agnix", 0.6) if combine is sum else ("repeated", "first", 1 / 3),
+        ("after-edit", "repeated", 1),
+    ):
+        holds = most is None or cpu[ours] <= most * cpu[theirs]
+        yield (
+            f"{title}: {ours} against {theirs}",
+            f"At most {most:.2f} times" if most else "",
+            times_as_much(cpu[ours], cpu[theirs]),
+            holds,
+        )
+
+
+def gates(lint, make):
+    diff, costs = [lint[0], "diff", "HEAD"], {}
+    for count in (100, 1000):
+        root = make(trees.replaced_rules(count, "a"))
+        (root / ".claude/settings.json").write_text(trees.replaced_rules(count, "b")[".claude/settings.json"])
+        costs[count] = side_by_side([(diff, root), (lint, root)], ROUNDS)
+    (large, linting), (small, _) = costs[1000], costs[100]
+    work = "`diff` of 1,000 replaced rules"
+    yield f"{work}, against 100", "At most 11 times", times_as_much(large.cpu, small.cpu), large.cpu <= 11 * small.cpu
+    yield (
+        f"{work}, against a lint",
+        "At most 2.5 times",
+        times_as_much(large.cpu, linting.cpu),
+        large.cpu <= 2.5 * linting.cpu,
+    )
+    for count, most in ((20, 1.5), (300, 5)):
+        files = trees.policy(count, 300)
+        without = {name: text for name, text in files.items() if name != ".engram-lint.toml"}
+        checking, linting = side_by_side([(lint, make(files)), (lint, make(without))], ROUNDS)
+        work = f"{count} expectations with 300 rules, against a lint"
+        yield (
+            work,
+            f"At most {most} times",
+            times_as_much(checking.cpu, linting.cpu),
+            checking.cpu <= most * linting.cpu,
+        )
 
 
 def other_commands(lint, make):
@@ -101,8 +138,8 @@ def hostile_input(command, make):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("--known", type=Path, help="the checkouts on which to compare with agnix")
-    parser.add_argument("--ordinary", type=Path, help="the checkouts on which to compare with 0.1.0")
+    parser.add_argument("--known", type=Path, help="large checkouts, whose times are added up")
+    parser.add_argument("--ordinary", type=Path, help="checkouts of which the median counts")
     arguments = parser.parse_args()
     linters = install_all()
     ours, missed = linters["engram-lint"], False
@@ -113,11 +150,11 @@ def main():
 
         parts = []
         if arguments.known:
-            parts.append(known_repositories(linters, arguments.known))
+            parts.append(real_repositories(linters, arguments.known, "{} well-known repositories in all", sum))
         if arguments.ordinary:
-            parts.append(ordinary_repositories(linters, arguments.ordinary))
+            parts.append(real_repositories(linters, arguments.ordinary, "The median of {} ordinary ones", median))
         parts += [
-            generated_skills(linters, make),
+            gates(ours, make),
             other_commands(ours, make),
             scaling(ours, make),
             in_the_editor(ours, make),

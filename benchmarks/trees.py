@@ -92,6 +92,25 @@ def expectations(count):
     return permission_rules(20) | {".engram-lint.toml": "\n".join(tables)}
 
 
+def replaced_rules(count, stem):
+    allowed = [f"Bash({stem}{number} run *)" for number in range(count)]
+    return {".claude/settings.json": json.dumps({"permissions": {"allow": allowed}}, indent=2)}
+
+
+def policy(expectations, rules):
+    """It is met, in two hosts."""
+    commands = [[f"tool{number}", "run"] for number in range(rules)]
+    denied = [f"Bash({' '.join(words)} *)" for words in commands]
+    tables = (f'[[expect]]\nrun = "{" ".join(words)} x"\nverdict = "denied"\n' for words in commands[-expectations:])
+    return {
+        ".claude/settings.json": json.dumps({"permissions": {"deny": denied}}, indent=2),
+        ".codex/rules/a.rules": "".join(
+            f'prefix_rule(pattern = {words}, decision = "forbidden")\n' for words in commands
+        ),
+        ".engram-lint.toml": "".join(tables),
+    }
+
+
 def other_files(count):
     return {f"src/p{number // 2500}/m{number // 50}/f{number}.py": "" for number in range(count)}
 

@@ -28,6 +28,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(home))
     for name in (
         "XDG_CONFIG_HOME",
+        "XDG_CACHE_HOME",
         "APPDATA",
         "CODEX_HOME",
         "CLAUDE_CONFIG_DIR",
@@ -37,6 +38,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
         "NO_COLOR",
     ):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LOCALAPPDATA", str(home / ".cache"))
     monkeypatch.setenv("ENGRAM_LINT_DEBUG", "1")
     return home
 

@@ -13,6 +13,7 @@ from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Hook, Setup, Skill, Subagent
 from engram_lint.model.decisions import Action, Answer, Decision, Demand, Proposal, Question, Sandbox
 from engram_lint.model.facts import Moment
+from engram_lint.repository.paths import with_home
 from engram_lint.text.wording import quote
 
 if TYPE_CHECKING:
@@ -163,7 +164,7 @@ def question_about(action: Action, target: str, folder: str) -> Question:
             raise CannotLintError(f"{quote(target)} is not one tool of an MCP server, such as github/create_issue")
         return Question(action, target, folder)
     if action is not Action.RUN:
-        path = os.path.join(folder, os.path.expanduser(target))
+        path = os.path.join(folder, with_home(target))
         return Question(action, os.path.normpath(path).replace(os.sep, "/"), folder)
     from engram_lint.syntax import command_lines
 

@@ -5,12 +5,12 @@ It runs after every edit, so it imports the hosts only once there is a finding t
 
 import argparse
 import contextlib
-import io
 import json
 import os
 import sys
 from typing import Any, NoReturn
 
+from engram_lint.commands import cache
 from engram_lint.errors import CannotLintError
 from engram_lint.text.wording import counted, printable
 
@@ -83,13 +83,16 @@ def _answer(host_id: str, payload: Json) -> Json | None:
 
 def findings_in(root: str) -> list[Json]:
     """What `engram-lint --format json` gives in that folder."""
+    with contextlib.chdir(root):
+        outcome = cache.outcome_of(["--format", "json"], _lint)
+    findings: list[Json] = json.loads(outcome.output)["findings"]
+    return findings
+
+
+def _lint(words: list[str]) -> int:
     from engram_lint.commands import lint
 
-    output = io.StringIO()
-    with contextlib.chdir(root), contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.StringIO()):
-        lint.main(["--format", "json"])
-    findings: list[Json] = json.loads(output.getvalue())["findings"]
-    return findings
+    return lint.main(words)
 
 
 def _identity(folder: str, path: str) -> str:

@@ -3,7 +3,8 @@
 import os
 import sys
 
-from engram_lint.commands.common import load_programs, report_options, report_parser, say, write_output
+from engram_lint.commands.common import load_programs, report_options, report_parser, say
+from engram_lint.commands.output import write_output
 from engram_lint.engine.project import Project, root_of
 from engram_lint.errors import CannotLintError
 from engram_lint.reports import audit as audit_report

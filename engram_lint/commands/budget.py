@@ -5,7 +5,8 @@ import posixpath
 import sys
 from collections.abc import Callable
 
-from engram_lint.commands.common import has_content, report_options, report_parser, say, setups_to_show, write_output
+from engram_lint.commands.common import has_content, report_options, report_parser, say, setups_to_show
+from engram_lint.commands.output import write_output
 from engram_lint.engine.project import projects_for
 from engram_lint.reports import budgets, machine
 from engram_lint.reports.terminal import Terminal

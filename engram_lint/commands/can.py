@@ -3,7 +3,8 @@
 import sys
 
 from engram_lint.analysis.decisions import actor_called, question_about
-from engram_lint.commands.common import report_options, report_parser, say, setups_to_show, write_output
+from engram_lint.commands.common import report_options, report_parser, say, setups_to_show
+from engram_lint.commands.output import write_output
 from engram_lint.engine.project import projects_for
 from engram_lint.errors import CannotLintError
 from engram_lint.model.decisions import Action, Answer

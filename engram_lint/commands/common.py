@@ -1,11 +1,11 @@
 """The arguments and the output that the commands share."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from engram_lint.commands.output import write_remark
 from engram_lint.engine.project import Options, Project
 from engram_lint.engine.result import Loaded
 from engram_lint.errors import CannotLintError
@@ -74,38 +74,7 @@ def setups_to_show(project: Project, hosts: list[str] | None) -> list[Setup]:
     return [setup for setup in setups if setup.host.is_program and (not hosts or setup.host.id in hosts)]
 
 
-def write_output(text: str | bytes, file: str | None = None) -> None:
-    if file:
-        try:
-            os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
-            with open(file, "wb") as output:
-                output.write(text.encode("utf-8", "backslashreplace") if isinstance(text, str) else text)
-        except OSError as error:
-            raise CannotLintError(f"cannot write {file}: {error.strerror}") from None
-        return
-    if sys.stdout is None:
-        raise CannotLintError("standard output is closed")
-    try:
-        if isinstance(text, bytes):
-            sys.stdout.buffer.write(text)
-        else:
-            sys.stdout.write(text)
-        sys.stdout.flush()
-    except OSError as error:
-        # Python flushes once more as it exits, and must not complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # A closed pipe only means that the reader has had enough.
-        if not isinstance(error, BrokenPipeError):
-            raise CannotLintError(f"cannot write the output: {error.strerror}") from None
-
-
 def say(line: str) -> None:
     """A line for the person at the terminal, never part of the results."""
-    # With standard error closed, print() would write to standard output.
-    if sys.stderr is None:
-        return
     terminal = Terminal.of(sys.stderr)
-    try:
-        print("\n".join(terminal.flow(part.split(" ")) for part in line.split("\n")), file=sys.stderr, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    write_remark("".join(terminal.flow(part.split(" ")) + "\n" for part in line.split("\n")))

@@ -5,7 +5,8 @@ import contextlib
 import sys
 from typing import NamedTuple
 
-from engram_lint.commands.common import load_programs, report_options, report_parser, say, write_output
+from engram_lint.commands.common import load_programs, report_options, report_parser, say
+from engram_lint.commands.output import write_output
 from engram_lint.engine.diagnostic import TOOL
 from engram_lint.engine.project import Options, Project, projects_for
 from engram_lint.engine.result import Loaded

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from engram_lint.commands.common import write_output
+from engram_lint.commands.output import write_output
 from engram_lint.engine.settings import unknown_rule
 from engram_lint.errors import CannotLintError
 from engram_lint.reports import rule_docs

@@ -5,7 +5,8 @@ import sys
 from collections import Counter
 from functools import partial
 
-from engram_lint.commands.common import say, write_output
+from engram_lint.commands.common import say
+from engram_lint.commands.output import write_output
 from engram_lint.engine import fixer
 from engram_lint.engine.project import Project
 from engram_lint.engine.result import Overlay, Result

@@ -3,7 +3,8 @@
 import argparse
 import sys
 
-from engram_lint.commands.common import has_content, report_options, report_parser, say, setups_to_show, write_output
+from engram_lint.commands.common import has_content, report_options, report_parser, say, setups_to_show
+from engram_lint.commands.output import write_output
 from engram_lint.engine.project import Project, projects_for
 from engram_lint.model import Standing
 from engram_lint.reports import comparison, inspection, machine

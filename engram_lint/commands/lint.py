@@ -6,7 +6,8 @@ from functools import partial
 
 from engram_lint import reports
 from engram_lint.commands import lint_arguments
-from engram_lint.commands.common import say, write_output
+from engram_lint.commands.common import say
+from engram_lint.commands.output import write_output
 from engram_lint.engine.baseline import FILE_NAME as BASELINE_FILE
 from engram_lint.engine.baseline import Baseline
 from engram_lint.engine.diagnostic import RANK, Diagnostic

@@ -55,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--tracked", action="store_true", help="see only the files that git tracks, as a commit does")
     guards_help = "run the hooks' scripts to check the expectations; only for code that you trust"
     parser.add_argument("--run-guards", action="store_true", help=guards_help)
+    parser.add_argument("--no-cache", action="store_true", help="neither use the last result nor keep this one")
     parser.add_argument("--stdin-filename", metavar="PATH", help="lint standard input as this file")
     output = parser.add_argument_group("output")
     output.add_argument("--format", choices=reports.FORMATS, default="text")

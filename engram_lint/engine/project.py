@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,7 +25,7 @@ from engram_lint.loading.user import user_folders
 from engram_lint.model import RuleId
 from engram_lint.repository import Kind, Repository, Source, Span, absolute, find_root, is_within
 from engram_lint.repository.checkout import CheckoutStore, TrackedStore
-from engram_lint.repository.paths import real
+from engram_lint.repository.paths import exists, is_folder, real
 from engram_lint.repository.store import Store
 from engram_lint.rules import RULES
 
@@ -51,10 +52,11 @@ class Project:
         """`store` serves the first load, so that git is not asked the same thing twice."""
         self.root, self.paths, self.settings_file, self.options = root, paths, settings_file, options
         self.user_folders = user_folders(HOSTS.values()) if options.user else {}
-        self._folders = tuple(path for path in paths if os.path.isdir(path))
+        self._folders = tuple(path for path in paths if is_folder(path))
         self._asked = {*paths, *map(real, paths)}
         self._latest = Repository(root)
         self._unused_store = store
+        self._held_store: Store | None = None
 
     def load(
         self, overlay: Overlay | None = None, store: Store | None = None, *, programs_only: bool = False
@@ -101,7 +103,7 @@ class Project:
 
     def current_store(self) -> Store:
         store, self._unused_store = self._unused_store, None
-        return store or _store_for(self.root, self.options)
+        return store or self._held_store or _store_for(self.root, self.options)
 
     def read_settings(self, repository: Repository) -> Settings:
         return load_settings(repository, self.settings_file, self.options.flags, named=bool(self.options.config))
@@ -124,12 +126,22 @@ class Project:
 
     def check(self, overlay: Overlay | None = None) -> Result:
         """The findings, with each piece of advice that is an edit tried out."""
-        result = self.examine(overlay or {})
-        if not any(found.defect.fix and found.severity != "note" for found in result.diagnostics):
-            return result
-        from engram_lint.engine import fixer
+        with self.one_store():
+            result = self.examine(overlay or {})
+            if not any(found.defect.fix and found.severity != "note" for found in result.diagnostics):
+                return result
+            from engram_lint.engine import fixer
 
-        return fixer.with_checked_advice(self, result, overlay or {})
+            return fixer.with_checked_advice(self, result, overlay or {})
+
+    @contextmanager
+    def one_store(self) -> Iterator[None]:
+        """Meanwhile git is asked each thing once, however often the repository is loaded."""
+        self._held_store = self.current_store()
+        try:
+            yield
+        finally:
+            self._held_store = None
 
     def examine(self, overlay: Overlay) -> Result:
         loaded = self.load(overlay)
@@ -204,7 +216,7 @@ def _store_for(root: str, options: Options) -> Store:
 
 
 def root_of(path: str) -> str:
-    return find_root(path, configuration_folders(HOSTS.values()))
+    return find_root(path, tuple(configuration_folders(HOSTS.values())))
 
 
 def projects_for(paths: Iterable[str | os.PathLike[str]], options: Options, *, unsaved: bool = False) -> list[Project]:
@@ -212,9 +224,9 @@ def projects_for(paths: Iterable[str | os.PathLike[str]], options: Options, *, u
     groups: dict[tuple[str, str | None], list[str]] = {}
     stores: dict[str, Store] = {}
     repositories: dict[str, Repository] = {}
-    for given in paths:
-        if not unsaved and not os.path.lexists(given):
-            raise CannotLintError(f"{os.fspath(given)}: no such file or folder")
+    for given in (os.fspath(path) for path in paths):
+        if not unsaved and not exists(given):
+            raise CannotLintError(f"{given}: no such file or folder")
         path = absolute(given)
         root = root_of(path)
         if root not in stores:

@@ -36,12 +36,10 @@ def files_below(repository: Repository, folder: str) -> list[str]:
 def _has_settings(repository: Repository, path: str) -> bool:
     if not path.endswith(f"/{_PYPROJECT}"):
         return repository.has_file_entry(path)
-    if not repository.is_file(path):
+    if not repository.mentions(path, "engram-lint"):
         return False
     source = repository.read(path)
-    return b"tool.engram-lint" in source.data or (
-        b"engram-lint" in source.data and bool(table_in(source, strict=False))
-    )
+    return b"tool.engram-lint" in source.data or bool(table_in(source, strict=False))
 
 
 def read_anywhere(repository: Repository, path: str) -> Source | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engram_lint.model import Permission, Setup, Skill, Subagent
 from engram_lint.model.decisions import Answer, Decision, Question
 from engram_lint.repository import is_within
-from engram_lint.repository.paths import real
+from engram_lint.repository.paths import real, with_home
 from engram_lint.syntax.wrappers import near_variants
 from engram_lint.text import secrets
 from engram_lint.text.wording import quote
@@ -47,7 +47,7 @@ def actor_of(setup: Setup, question: Question) -> Actor:
 
 
 def home_folder() -> str:
-    return real(os.path.expanduser("~"))
+    return real(with_home("~"))
 
 
 def resolve(path: str, folder: str) -> str:

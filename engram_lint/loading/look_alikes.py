@@ -40,12 +40,9 @@ def is_passed_as_option(repository: Repository, project: str, path: str) -> bool
 
 def is_named_by_a_launcher(repository: Repository, project: str, path: str, after: str = "") -> bool:
     """Whether a script, a task or a guide of the project names the file, after text that fits the pattern."""
-    option = (after + re.escape(posixpath.relpath(path, project))).encode(errors="replace")
+    option = after + re.escape(posixpath.relpath(path, project))
     launchers = [f"{project}/{name}" for name in _LAUNCHERS]
-    launchers += [f"{project}/{name}" for name in repository.entries(project) if name.endswith(".sh")]
+    launchers += [f"{project}/{name}" for name in repository.entries(project, r"\.sh$")]
     for folder in _LAUNCHER_FOLDERS:
         launchers += [f"{project}/{folder}/{name}" for name in repository.entries(f"{project}/{folder}")]
-    for launcher in launchers[:_MOST_FILES]:
-        if repository.is_file(launcher) and re.search(option, repository.read(launcher).data):
-            return True
-    return False
+    return any(repository.mentions(launcher, option) for launcher in launchers[:_MOST_FILES])

@@ -72,7 +72,7 @@ def _under_other_key(loader: Loader, holder: Node, key: str, is_nested: bool) ->
 
 
 def _shows_visual_studio(repository: Repository, folder: str) -> bool:
-    has_project = any(path.lower().endswith((".sln", ".slnx", ".csproj")) for path in repository.files_below(folder))
+    has_project = repository.has_file_below(folder, r"(?i)\.(?:slnx?|csproj)$")
     return has_project or ".vs" in repository.entries(folder)
 
 

@@ -167,7 +167,7 @@ class Survey:
         return [path for path in paths if not self.is_bundled(path) and not self._is_plugin(posixpath.dirname(path))]
 
     def _is_plugin(self, folder: str) -> bool:
-        names = [name for name in self.repository.entries(folder) if re.fullmatch(r"\.(?:[\w-]+-)?plugin", name)]
+        names = list(self.repository.entries(folder, r"^\.(?:[\w-]+-)?plugin$"))
         if folder != self.repository.root:
             names += [".", *(f"{name}/plugin" for name in configuration_folders(self.hosts))]
         return any(self.repository.is_file(posixpath.normpath(f"{folder}/{name}/plugin.json")) for name in names)

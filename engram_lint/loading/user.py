@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from engram_lint.loading.survey import SHARED_FOLDER
 from engram_lint.model.host import Host, UserFolder
-from engram_lint.repository.paths import real
+from engram_lint.repository.paths import real, variable, with_home
 
 
 def user_folders(hosts: Iterable[Host]) -> dict[str, str]:
@@ -15,11 +15,11 @@ def user_folders(hosts: Iterable[Host]) -> dict[str, str]:
 
 
 def _path_of(folder: UserFolder) -> str:
-    if folder.variable and os.environ.get(folder.variable):
-        return real(os.environ[folder.variable])
-    parent = os.path.expanduser("~")
-    if folder.parent_variable and os.environ.get(folder.parent_variable):
-        parent = os.environ[folder.parent_variable]
+    if folder.variable and variable(folder.variable):
+        return real(variable(folder.variable))
+    parent = with_home("~")
+    if folder.parent_variable and variable(folder.parent_variable):
+        parent = variable(folder.parent_variable)
     elif folder.in_config_folder:
-        parent = os.environ.get("APPDATA" if os.name == "nt" else "XDG_CONFIG_HOME") or os.path.join(parent, ".config")
+        parent = variable("APPDATA" if os.name == "nt" else "XDG_CONFIG_HOME") or os.path.join(parent, ".config")
     return real(os.path.join(parent, folder.name))

@@ -21,7 +21,7 @@ class ChangedFiles:
     def among(self, paths: Iterable[str], folders: Iterable[str]) -> list[str]:
         """Those of the paths, and of the files at any depth in the folders, that have come, gone or changed."""
         names = {path.removeprefix(self._prefix) for path in paths if path.startswith(self._prefix)}
-        listings = [store.listing(()) for store in (self._old, self._new)]
+        listings = [store.listing() for store in (self._old, self._new)]
         for folder in folders:
             if f"{folder}/".startswith(self._prefix):
                 start = f"{folder}/".removeprefix(self._prefix)
@@ -52,8 +52,8 @@ class ChangedFiles:
             return old != new
         if new and new.mode == SUBMODULE:
             return old != new._replace(id=(git.ask(path, "rev-parse", "HEAD") or new.id).strip())
-        if old is None or not store.listing(()).has_file(f"/{name}"):
-            return (old is not None) != store.listing(()).has_file(f"/{name}")
+        if old is None or not store.listing().has_file(f"/{name}"):
+            return (old is not None) != store.listing().has_file(f"/{name}")
         if target := store.link_target(path):
             return old.mode != LINK or not old.holds(encode(target))
         try:

@@ -4,7 +4,6 @@ The disk may lack links (git checks them out as text on Windows), execute bits, 
 """
 
 import os
-from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -42,10 +41,10 @@ class CheckoutStore(DiskStore):
     def git_refusal(self) -> str:
         return self._index.refusal
 
-    def listing(self, unsaved: Iterable[str]) -> FileNames:
+    def listing(self) -> FileNames:
         if not self._index.is_readable or self._index.lacks_untracked:
-            return super().listing(unsaved)
-        return FileNames(self._index.names + self._in_nested_checkouts(), unsaved, from_git=True)
+            return super().listing()
+        return FileNames(self._index.names + self._in_nested_checkouts(), from_git=True)
 
     def _in_nested_checkouts(self) -> bytes:
         """git names a nested repository, with a final slash, and does not enter it."""
@@ -56,7 +55,7 @@ class CheckoutStore(DiskStore):
 
     @cached_property
     def _left_out(self) -> FileNames:
-        return FileNames(b"".join(os.fsencode(name) + b"\0" for name in self._index.left_out), (), from_git=True)
+        return FileNames(b"".join(os.fsencode(name) + b"\0" for name in self._index.left_out), from_git=True)
 
     @cached_property
     def _hidden_links(self) -> dict[str, str]:
@@ -246,7 +245,7 @@ class TrackedStore(CheckoutStore):
             raise CannotLintError(f"--tracked needs git and a checkout that it can read, and {self.root} is not one")
         return index
 
-    def listing(self, unsaved: Iterable[str]) -> FileNames:
+    def listing(self) -> FileNames:
         return self._index.files
 
     @property

@@ -1,7 +1,6 @@
 """The files of a commit, read from git's objects. Nothing is checked out, and no filter runs."""
 
 import os
-from collections.abc import Iterable
 from functools import cached_property
 
 from engram_lint.errors import CannotLintError
@@ -35,7 +34,7 @@ class CommitStore:
             mode, _, object_id = details.split(b" ")
             self.blobs[os.fsdecode(name)] = Blob(mode, object_id)
             names.append(name + b"\0")
-        self._listing = FileNames(b"".join(names), (), from_git=True)
+        self._listing = FileNames(b"".join(names), from_git=True)
 
     def __enter__(self) -> "CommitStore":
         return self
@@ -43,7 +42,7 @@ class CommitStore:
     def __exit__(self, *_: object) -> None:
         self._objects.close()
 
-    def listing(self, unsaved: Iterable[str]) -> FileNames:
+    def listing(self) -> FileNames:
         return self._listing
 
     def scan(self, folder: str) -> dict[str, Entry]:

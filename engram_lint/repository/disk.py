@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from engram_lint.repository import paths
 from engram_lint.repository.listing import DEPENDENCY_FOLDERS, FileNames
@@ -20,8 +20,8 @@ class DiskStore:
     def git_refusal(self) -> str:
         return ""
 
-    def listing(self, unsaved: Iterable[str]) -> FileNames:
-        return FileNames(self.names_below(""), unsaved, from_git=False)
+    def listing(self) -> FileNames:
+        return FileNames(self.names_below(""), from_git=False)
 
     def names_below(self, folder: str) -> bytes:
         """`folder` is empty for the root, or else ends in a slash. Each name starts at the root and ends in NUL."""

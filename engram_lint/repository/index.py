@@ -69,7 +69,7 @@ class Index:
 
     @cached_property
     def files(self) -> FileNames:
-        return FileNames(self.names, (), from_git=True)
+        return FileNames(self.names, from_git=True)
 
     @cached_property
     def links(self) -> dict[str, Blob]:

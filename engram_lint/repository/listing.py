@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 DEPENDENCY_FOLDERS = frozenset({".git", ".jj", ".hg", "node_modules", ".venv", "venv", "site-packages", "__pycache__"})
@@ -11,10 +11,9 @@ DEPENDENCY_FOLDERS = frozenset({".git", ".jj", ".hg", "node_modules", ".venv", "
 class FileNames:
     """Relative paths held as one NUL-separated string: searching it costs little even with 100,000 files."""
 
-    def __init__(self, names: bytes, unsaved: Iterable[str], *, from_git: bool) -> None:
+    def __init__(self, names: bytes, *, from_git: bool) -> None:
         """Each of `names` ends in NUL, as git writes them."""
         self.from_git = from_git
-        names += b"".join(os.fsencode(name) + b"\0" for name in unsaved)
         self._names = (b"\0" + names).replace(b"\0", b"\0/")
         self._folded = self._names.lower()
 

@@ -3,13 +3,16 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+
+from engram_lint.repository.recording import question
 
 # Linux gives up on a path after this many links.
 _MOST_LINKS = 40
 
 
-def absolute(path: str | os.PathLike[str]) -> str:
+@question
+def absolute(path: str) -> str:
     """The path with links resolved, except for a link to a file and a link that leaves its checkout."""
     full = os.path.abspath(path).replace(os.sep, "/")
     folder, name = (full, "") if os.path.isdir(full) else posixpath.split(full)
@@ -19,6 +22,30 @@ def absolute(path: str | os.PathLike[str]) -> str:
     return posixpath.normpath(posixpath.join(real(folder), name))
 
 
+@question
+def is_folder(path: str) -> bool:
+    return os.path.isdir(path)
+
+
+@question
+def exists(path: str) -> bool:
+    """A link to nothing does."""
+    return os.path.lexists(path)
+
+
+@question
+def with_home(path: str) -> str:
+    """With a leading ~ written out."""
+    return os.path.expanduser(path)
+
+
+@question
+def variable(name: str) -> str:
+    """From the environment. Empty if it is not set."""
+    return os.environ.get(name, "")
+
+
+@question
 def real(path: str) -> str:
     return os.path.realpath(nameable(path)).replace(os.sep, "/")
 
@@ -69,7 +96,8 @@ def lineage(folder: str, top: str | None = None) -> list[str]:
     return folders[::-1]
 
 
-def find_root(path: str, configuration_folders: Iterable[str]) -> str:
+@question
+def find_root(path: str, configuration_folders: tuple[str, ...]) -> str:
     """The nearest checkout around `path`; outside version control, the likeliest project folder."""
     folder = path if os.path.isdir(path) else posixpath.dirname(path)
     nearest_first = lineage(folder)[::-1]

@@ -35,7 +35,7 @@ class Removals:
         self._store, self._objects, self._comparison = store, objects, comparison
         self._deleted, self._edited, self._stored = deleted, edited, stored
         self._prefix = comparison.root.rstrip("/") + "/"
-        self._listing = store.listing(())
+        self._listing = store.listing()
 
     def paths(self, named_in: tuple[str, ...]) -> dict[str, str | None]:
         removed = {path: posixpath.basename(path.rstrip("/")) for path in (*self._deleted, *self._emptied)}

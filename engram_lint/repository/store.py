@@ -1,6 +1,5 @@
 """Where a repository's files come from: the disk, or a commit."""
 
-from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple, Protocol
 
@@ -29,8 +28,8 @@ class Store(Protocol):
     def git_refusal(self) -> str:
         """What git said, if it refuses the checkout and the files come from the disk alone."""
 
-    def listing(self, unsaved: Iterable[str]) -> FileNames:
-        """The names of all files that are not ignored, and of the unsaved ones."""
+    def listing(self) -> FileNames:
+        """The names of all files that are not ignored."""
 
     def scan(self, folder: str) -> dict[str, Entry]:
         """What a folder holds."""

@@ -1,5 +1,6 @@
 """A repository as hosts see it: what exists, and what it holds."""
 
+import os
 import posixpath
 import re
 from collections import defaultdict
@@ -8,10 +9,11 @@ from functools import cached_property
 
 from engram_lint.repository import paths
 from engram_lint.repository.disk import DiskStore
+from engram_lint.repository.inquiry import Inquiry
 from engram_lint.repository.listing import DEPENDENCY_FOLDERS, FileNames
 from engram_lint.repository.patterns import Patterns
 from engram_lint.repository.source import Source
-from engram_lint.repository.store import Kind, Store
+from engram_lint.repository.store import Entry, Kind, Store
 
 READ_LIMIT = 4 * 1024 * 1024
 
@@ -39,27 +41,40 @@ class Repository:
         self.aliases: defaultdict[str, set[str]] = defaultdict(set)
         self.closed_folders: list[str] = []
         self._prefix = root.rstrip("/")
-        self._store = store or DiskStore(root)
+        self._ask = Inquiry(root, store or DiskStore(root))
         self._overlay: dict[str, bytes] = {}
         for path, data in (overlay or {}).items():
             # What an editor holds of such a link is the name of its target, not the target's content.
-            if not self._store.is_link_as_text(path):
-                self._overlay[self._store.real(path)] = data
+            if not self._ask.is_link_as_text(path):
+                self._overlay[self._ask.real(path)] = data
         self._trusted = trusted
         self._earlier = earlier or {}
         self._entries: dict[str, dict[str, Kind]] = {}
+        self._kinds: dict[str, Kind] = {}
+        self._is_open: dict[str, bool] = {}
         self._links: set[str] = set()
         self._unlisted: set[str] = set()
         self._real: dict[str, str] = {root: root}
         self._ignore_files: dict[str, Patterns | None] = {}
 
     @cached_property
-    def _listing(self) -> FileNames:
-        return self._store.listing([self.relative(path) for path in self._overlay if paths.is_within(path, self.root)])
+    def _unsaved(self) -> FileNames:
+        names = (self.relative(path) for path in self._overlay if paths.is_within(path, self.root))
+        return FileNames(b"".join(os.fsencode(name) + b"\0" for name in names), from_git=False)
+
+    @cached_property
+    def _unsaved_entries(self) -> dict[str, dict[str, Kind]]:
+        """By real folder."""
+        found: defaultdict[str, dict[str, Kind]] = defaultdict(dict)
+        for path in self._overlay:
+            for step in paths.lineage(path)[1:]:
+                folder, name = posixpath.split(step)
+                found[folder][name] = Kind.FILE if step == path else Kind.FOLDER
+        return found
 
     @property
     def git_refusal(self) -> str:
-        return self._store.git_refusal
+        return self._ask.git_refusal()
 
     def relative(self, path: str) -> str:
         """The path as a message shows it."""
@@ -67,56 +82,91 @@ class Repository:
 
     def files_named(self, name: str) -> list[str]:
         """Every entry with this name, in any letter case, that is not ignored."""
-        return self._present(self._listing.files_named(name))
+        return self._present({*self._ask.files_named(name), *self._unsaved.files_named(name)})
 
     def folders_named(self, name: str) -> list[str]:
         """Every folder with this name that is not ignored, and the one at the root even if it is."""
-        found = {*self._present(self._listing.folders_named(name)), f"{self._prefix}/{name}"}
+        listed = self._present({*self._ask.folders_named(name), *self._unsaved.folders_named(name)})
+        found = {*listed, f"{self._prefix}/{name}"}
         return sorted(path for path in found if self.kind(path) is Kind.FOLDER)
 
     def files_below(self, folder: str) -> list[str]:
         """The listed files at any depth in a folder, by their paths from there. Globs are tried on these."""
         if not paths.is_within(folder, self.root):
             return []
-        return self._listing.files_below(folder.removeprefix(self._prefix).rstrip("/") + "/")
+        start = folder.removeprefix(self._prefix).rstrip("/") + "/"
+        return list(dict.fromkeys([*self._ask.files_below(start), *self._unsaved.files_below(start)]))
+
+    def has_file_below(self, folder: str, like: str) -> bool:
+        """Whether the regular expression is found in the path, from the folder, of some listed file."""
+        start = folder.removeprefix(self._prefix).rstrip("/") + "/"
+        return paths.is_within(folder, self.root) and self._ask.has_file_below(start, like)
+
+    def mentions(self, path: str, like: str) -> bool:
+        """Whether the regular expression is found in a file. The cache outlives other edits to that file."""
+        if not self.is_file(path) or not self.is_inside(path):
+            return False
+        if (unsaved := self._overlay.get(self.real(path))) is not None:
+            return re.search(like.encode(errors="replace"), unsaved) is not None
+        try:
+            return self._ask.mentions(path, like, READ_LIMIT)
+        except OSError:
+            return False
 
     def _present(self, names: set[str]) -> list[str]:
         found = (self._prefix + name for name in sorted(names))
         existing = [path for path in found if self.kind(path) is not Kind.MISSING]
-        return existing if self._listing.from_git else [path for path in existing if not self.is_ignored(path)]
+        return existing if self._ask.is_listed_by_git() else [path for path in existing if not self.is_ignored(path)]
 
-    def entries(self, folder: str) -> dict[str, Kind]:
-        """What a folder holds, with links followed; nothing if it lies outside the repository."""
-        if folder not in self._entries:
-            self._entries[folder] = dict(sorted(self._scan(folder).items())) if self.is_inside(folder) else {}
-        return self._entries[folder]
+    def entries(self, folder: str, like: str = "") -> Mapping[str, Kind]:
+        """What a folder holds, with links followed; nothing if it lies outside the repository.
 
-    def _scan(self, folder: str) -> dict[str, Kind]:
-        found: dict[str, Kind] = {}
-        try:
-            for name, entry in self._store.scan(folder).items():
-                found[name] = entry.kind
-                if entry.is_link:
-                    self._links.add(posixpath.join(folder, name))
-        except PermissionError:
-            # Below a closed folder every name is refused, whether it exists or not.
-            if self.kind(folder) is Kind.FOLDER:
-                self.closed_folders.append(folder)
-            self._unlisted.add(folder)
-        except (OSError, ValueError):
-            pass  # A missing folder holds nothing for a host either.
-        inside = self.real(folder).rstrip("/") + "/"
-        for path in self._overlay:
-            if path.startswith(inside):
-                name, _, rest = path.removeprefix(inside).partition("/")
-                found[name] = Kind.FOLDER if rest else Kind.FILE
+        `like` is a regular expression that a name must contain. Where it can be given, the cache outlives other names.
+        """
+        return self._listed(folder, like) if like else _Folder(self, folder)
+
+    def _listed(self, folder: str, like: str = "") -> dict[str, Kind]:
+        if not like and folder in self._entries:
+            return self._entries[folder]
+        found = {}
+        if self._may_list(folder):
+            entries = self._ask.entries(folder, like)
+            unsaved = [name for name in self._unsaved_in(folder) if re.search(like, name)]
+            found = {name: self._learn(folder, name, entries.get(name)) for name in sorted({*entries, *unsaved})}
+        if not like:
+            self._entries[folder] = found
         return found
 
+    def _may_list(self, folder: str) -> bool:
+        if folder not in self._is_open:
+            self._is_open[folder] = self.is_inside(folder)
+            if self._is_open[folder] and self._ask.is_closed(folder):
+                self._unlisted.add(folder)
+                # Below a closed folder every name is refused, whether it exists or not.
+                if self.kind(folder) is Kind.FOLDER:
+                    self.closed_folders.append(folder)
+        return self._is_open[folder]
+
+    def _unsaved_in(self, folder: str) -> dict[str, Kind]:
+        return self._unsaved_entries.get(self.real(folder), {}) if self._overlay else {}
+
+    def _learn(self, folder: str, name: str, entry: Entry | None) -> Kind:
+        path = f"{folder.rstrip('/')}/{name}"
+        if entry and entry.is_link:
+            self._links.add(path)
+        self._kinds[path] = self._unsaved_in(folder).get(name) or (entry.kind if entry else Kind.MISSING)
+        return self._kinds[path]
+
     def kind(self, path: str) -> Kind:
-        folder, _, name = path.rpartition("/")
         if path == self.root or path in self._trusted:
-            return Kind.FOLDER if self._store.is_folder(path) else Kind.MISSING
-        return self.entries(folder or "/").get(name, Kind.MISSING)
+            return Kind.FOLDER if self._ask.is_folder(path) else Kind.MISSING
+        if known := self._kinds.get(path):
+            return known
+        folder, _, name = path.rpartition("/")
+        folder = folder or "/"
+        if folder in self._entries or not self._may_list(folder):
+            return Kind.MISSING
+        return self._learn(folder, name, self._ask.entry(folder, name))
 
     def is_file(self, path: str) -> bool:
         return self.kind(path) is Kind.FILE
@@ -129,14 +179,14 @@ class Repository:
         return self.kind(path) is not Kind.MISSING and path in self._links
 
     def link_target(self, path: str) -> str:
-        return self._store.link_target(path)
+        return self._ask.link_target(path)
 
     def real(self, path: str) -> str:
         if path not in self._real:
             folder, _, name = path.rpartition("/")
             # A scanned folder tells which of its entries are links, which saves a system call for each level.
-            plain = name in self._entries.get(folder, ()) and path not in self._links
-            self._real[path] = f"{self.real(folder)}/{name}" if plain else self._store.real(path)
+            plain = self._kinds.get(path, Kind.MISSING) is not Kind.MISSING and path not in self._links
+            self._real[path] = f"{self.real(folder)}/{name}" if plain else self._ask.real(path)
         return self._real[path]
 
     def checkout_of(self, folder: str) -> str:
@@ -156,7 +206,7 @@ class Repository:
         pending = [(top, 0)]
         seen = {self.real(top)}
         for folder, level in pending:
-            for name, kind in self.entries(folder).items():
+            for name, kind in self._listed(folder).items():
                 path = f"{folder}/{name}"
                 if kind is not Kind.FOLDER:
                     yield path
@@ -190,11 +240,11 @@ class Repository:
         if target in self._overlay:
             return Source(known_as, target, self._overlay[target][:READ_LIMIT], len(self._overlay[target]))
         try:
-            size = self._store.size(path)
+            size = self._ask.size(path)
             if not self.is_inside(path):
                 return Source(known_as, known_as, size=size, withheld=True)
-            data = self._store.read(path, min(size, READ_LIMIT))
-            return Source(known_as, target, data, size, is_checked_out=self._store.is_checked_out(target))
+            data = self._ask.read(path, min(size, READ_LIMIT))
+            return Source(known_as, target, data, size, is_checked_out=self._ask.is_checked_out(target))
         except FileNotFoundError:
             return Source(known_as, known_as, withheld=True)
         except OSError as error:
@@ -202,10 +252,10 @@ class Repository:
 
     def is_executable(self, path: str) -> bool:
         """The execute bit in git's index, which is what every other clone gets; on disk for an untracked file."""
-        return self._store.is_executable(self.real(path))
+        return self._ask.is_executable(self.real(path))
 
     def is_read_only(self, path: str) -> bool:
-        return self._store.is_read_only(self.real(path))
+        return self._ask.is_read_only(self.real(path))
 
     def is_ignored(self, path: str) -> bool:
         """Whether a .gitignore covers the path, whether it exists or not."""
@@ -222,8 +272,9 @@ class Repository:
         """Whether the file is in version control or on its way there."""
         if not paths.is_within(path, self.root):
             return False
-        if self._listing.from_git:
-            return self._listing.has_file(path.removeprefix(self._prefix))
+        if self._ask.is_listed_by_git():
+            name = path.removeprefix(self._prefix)
+            return self._ask.is_listed(name) or self._unsaved.has_file(name)
         return not self.is_ignored(path)
 
     def lacks(self, path: str) -> bool:
@@ -237,18 +288,18 @@ class Repository:
         in_dependency = not DEPENDENCY_FOLDERS.isdisjoint(self.relative(target).split("/"))
         if self.is_ignored(target) or self.is_ignored(target + "/"):
             # An ignored file is taken to be generated, unless this commit removes it.
-            return self._store.is_being_removed(target)
+            return self._ask.is_being_removed(target)
         return not (in_submodule or in_dependency)
 
     def removed_paths(self, named_in: Iterable[Source]) -> dict[str, str | None]:
         """See Store. The files are searched as they are saved."""
         files = self._saved_here(named_in)
-        return self._store.removed_paths(files) if files else {}
+        return self._ask.removed_paths(files) if files else {}
 
     def removed_commands(self, named_in: Iterable[Source]) -> list[tuple[str, str, str | None]]:
         """See Store. The files are searched as they are saved."""
         files = self._saved_here(named_in)
-        return self._store.removed_commands(files) if files else []
+        return self._ask.removed_commands(files) if files else []
 
     def _saved_here(self, sources: Iterable[Source]) -> tuple[str, ...]:
         return tuple(sorted({each.real for each in sources if each.data and paths.is_within(each.real, self.root)}))
@@ -260,3 +311,22 @@ class Repository:
 
     def _lines(self, path: str) -> list[str]:
         return self._load(path, path).text.splitlines()
+
+
+class _Folder(Mapping[str, Kind]):
+    """Asking it for one name asks the store about that name alone."""
+
+    def __init__(self, repository: Repository, folder: str) -> None:
+        self._repository, self._folder = repository, folder
+
+    def __getitem__(self, name: str) -> Kind:
+        kind = Kind.MISSING if "/" in name or not name else self._repository.kind(f"{self._folder.rstrip('/')}/{name}")
+        if kind is Kind.MISSING:
+            raise KeyError(name)
+        return kind
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._repository._listed(self._folder))
+
+    def __len__(self) -> int:
+        return len(self._repository._listed(self._folder))

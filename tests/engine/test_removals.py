@@ -85,7 +85,7 @@ def test_a_file_that_was_never_committed_is_not_removed(root):
 
 def test_a_missing_file_is_listed_once(root):
     write(root, {"docs/guide.md": None})
-    assert CheckoutStore(root.as_posix()).listing(()).files_below("/docs/") == ["guide.md"]
+    assert CheckoutStore(root.as_posix()).listing().files_below("/docs/") == ["guide.md"]
 
 
 def test_no_filter_runs(root, tmp_path):

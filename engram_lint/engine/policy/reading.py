@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from engram_lint.engine.policy.expectation import Expectation, expectations_in
 from engram_lint.engine.settings_files import checked_table, extended_by, read_anywhere, refuse
 from engram_lint.repository import Repository, absolute
+from engram_lint.repository.paths import with_home
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import quote
 
@@ -23,7 +24,7 @@ def _gather(
     for node in extended_by(table):
         if not node.text.endswith(".toml"):
             refuse(node.place, f"extend is {quote(node.text, 90)}, which is no TOML file", "Name a settings file")
-        path = absolute(os.path.join(posixpath.dirname(table.source.path), os.path.expanduser(node.text)))
+        path = absolute(os.path.join(posixpath.dirname(table.source.path), with_home(node.text)))
         source = read_anywhere(repository, path)
         if source is None:
             refuse(

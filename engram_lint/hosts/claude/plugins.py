@@ -245,6 +245,6 @@ def _report_strays(loader: Loader, root: str) -> None:
                 advice = f"Move {component}/ to the plugin's root"
                 loader.stray(path, f"{component}/ is inside .claude-plugin/", advice)
     # Other hosts' plugins do keep hooks.json at the root.
-    others = [name for name in repository.entries(root) if name.endswith("plugin") and name != ".claude-plugin"]
+    others = [name for name in repository.entries(root, "plugin$") if name != ".claude-plugin"]
     if not others and not repository.is_file(f"{root}/hooks/hooks.json"):
         loader.stray_files(root, ("hooks.json",), b"command", "a plugin's hooks", "Move it to hooks/hooks.json")

@@ -78,7 +78,7 @@ def _flaw_in(pattern: str, repository: Repository, base: str) -> Flaw | None:
     if re.fullmatch(r"\.\w+", pattern) and _is_only_an_extension(pattern, repository, base):
         return Flaw("names a file, not an extension", f"**/*{pattern}")
     for parameter in _ROUTE_PARAMETER.findall(pattern):
-        if any(parameter in path for path in repository.files_below(base)):
+        if repository.has_file_below(base, re.escape(parameter)):
             meant = _ROUTE_PARAMETER.sub(lambda match: match[0].replace("[", "[[]"), pattern)
             return Flaw(f"holds {parameter}, which stands for one of those letters", meant)
     return None
@@ -96,4 +96,4 @@ def _in_braces(alternatives: re.Match[str]) -> str:
 def _is_only_an_extension(name: str, repository: Repository, base: str) -> bool:
     if repository.files_named(name) or repository.folders_named(name) or not repository.lacks(f"{base}/{name}"):
         return False
-    return any(path.endswith(name) for path in repository.files_below(base))
+    return repository.has_file_below(base, f"{re.escape(name)}$")

@@ -81,10 +81,9 @@ def report_strays(loader: Loader, home: str, scope: Scope) -> None:
     loader.stray_files(home, ("mcp.json", ".mcp.json", "mcp_servers.json"), b"ervers", "MCP servers", INTO_MCP)
     loader.stray_files(scope.base, (".claude.json",), b'"mcpServers"', "MCP servers", INTO_MCP)
     loader.stray_files(scope.base, (".claude.json",), b'"hooks"', "hooks", INTO_SETTINGS)
-    entries = loader.repository.entries(scope.base)
-    if any(name.endswith("plugin") or name == "plugin.json" for name in entries):
+    if loader.repository.entries(scope.base, r"plugin$|^plugin\.json$"):
         return
-    if ".mcp.json" not in entries:
+    if ".mcp.json" not in loader.repository.entries(scope.base):
         loader.stray_files(scope.base, ("mcp.json",), b'"mcpServers"', "MCP servers", "Rename it to .mcp.json")
     if not any(hook.scope == scope for hook in loader.setup.hooks):
         loader.stray_files(scope.base, ("hooks/hooks.json",), b'"hooks"', "hooks outside a plugin", INTO_SETTINGS)

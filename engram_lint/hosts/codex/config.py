@@ -120,7 +120,7 @@ def _check_named_file(loader: Loader, setting: Node, home: str) -> None:
 def _report_strays(loader: Loader, scope: Scope, home: str) -> None:
     loader.stray_files(home, ("hooks/hooks.json",), b"command", "hooks", "Move it up, to .codex/hooks.json")
     loader.stray_files(home, ("mcp.json", ".mcp.json"), b"ervers", "MCP servers", mcp.MOVE_TO_CONFIG)
-    if scope.level != "project" or any(name.endswith("-plugin") for name in loader.repository.entries(scope.base)):
+    if scope.level != "project" or loader.repository.entries(scope.base, "-plugin$"):
         return
     if not loader.repository.has_file_entry(f"{home}/hooks.json"):
         loader.stray_files(scope.base, ("hooks.json",), b'"hooks"', "hooks", "Move it to .codex/hooks.json")

@@ -92,7 +92,7 @@ def _check_name(loader: Loader, node: Node, scope: Scope) -> None:
 
 def _report_misnamed(loader: Loader) -> None:
     root = loader.repository.root
-    names = loader.repository.entries(root)
+    names = loader.repository.entries(root, "(?i)gemini")
     for name in names:
         path = f"{root}/{name}"
         if name.lower() == "gemini.local.md" and not loader.has_read(path):

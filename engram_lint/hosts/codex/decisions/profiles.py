@@ -1,6 +1,5 @@
 """The paths that a session's sandbox opens and closes, whether a profile or the older keys describe it."""
 
-import os
 import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from engram_lint.hosts.codex.decisions.session import Session
 from engram_lint.hosts.codex.modes import BUILT_IN_PROFILES
 from engram_lint.loading.deciding import resolve
 from engram_lint.repository import is_within
-from engram_lint.repository.paths import real
+from engram_lint.repository.paths import real, variable
 from engram_lint.syntax.document import Node
 
 
@@ -80,7 +79,7 @@ def _is_glob(node: Node) -> bool:
 
 
 def _folder_of(session: Session, key: str) -> str | None:
-    special = {":root": "/", ":slash_tmp": real("/tmp"), ":tmpdir": os.environ.get("TMPDIR")}
+    special = {":root": "/", ":slash_tmp": real("/tmp"), ":tmpdir": variable("TMPDIR")}
     special |= dict.fromkeys((":workspace_roots", ":project_roots"), session.folder)
     return special.get(key) if key.startswith(":") else resolve(key, session.folder)
 
@@ -108,7 +107,7 @@ def _built_in(session: Session, sandbox: str | None) -> Iterator[Entry]:
     if listed := older_key("writable_roots"):
         start = posixpath.dirname(listed.source.path)
         yield from (Entry(resolve(node.text, start), "write") for node in listed.elements())
-    for key, folder in (("exclude_slash_tmp", "/tmp"), ("exclude_tmpdir_env_var", os.environ.get("TMPDIR"))):
+    for key, folder in (("exclude_slash_tmp", "/tmp"), ("exclude_tmpdir_env_var", variable("TMPDIR"))):
         excluded = older_key(key)
         if folder and not (excluded and excluded.value):
             yield Entry(real(folder), "write")
