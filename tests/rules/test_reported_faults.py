@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.builders import CLAUDE_PLUGIN, Json, Link, Script, events, markdown, skill, subagent
+from tests.builders import CLAUDE_PLUGIN, NOTES_SERVER, Json, Link, Script, events, markdown, skill, subagent
 from tests.trees import graded, lint
 
 GUARD = '#!/bin/sh\nif jq -r .tool_input.command | grep -q rm; then\n  echo "Blocked: rm" >&2; exit 2\nfi\n'
@@ -34,7 +34,24 @@ def commit_instructions(file):
     return COPILOT_IN_USE | {".vscode/settings.json": Json(settings), "docs/commits.md": "Be brief.\n"}
 
 
+def codex_start_hook(output):
+    hooks = events("SessionStart", command='sh "$(git rev-parse --show-toplevel)/start.sh"')
+    return {".codex/hooks.json": Json({"hooks": hooks}), "start.sh": f"echo '{json.dumps(output)}'\n"}
+
+
+def formatter(argument):
+    return {".claude/settings.json": Json({"hooks": events("PostToolUse", "Write", command=f"fmt {argument}")})}
+
+
+CONTEXT = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "Use cents."}}
+SERVERS_BY_THE_MANIFEST = {".claude-plugin/mcp.json": Json(NOTES_SERVER)}
+NAMES_THEM = {".claude-plugin/plugin.json": Json({"name": "legal", "mcpServers": "./.claude-plugin/mcp.json"})}
+
 PAIRS = [
+    ("hook-output-unseen", codex_start_hook(CONTEXT | {"status": "ready"}), codex_start_hook(CONTEXT)),
+    ("hook-output-unseen", codex_start_hook({"message": "Use cents."}), codex_start_hook({"continue": True})),
+    ("hook-variable-unset", formatter('"$CLAUDE_CHANGED_FILE"'), formatter('"$CLAUDE_ENV_FILE"')),
+    ("file-not-read", CLAUDE_PLUGIN | SERVERS_BY_THE_MANIFEST, NAMES_THEM | SERVERS_BY_THE_MANIFEST),
     ("hook-cannot-block", guard_with_fallback("allow"), guard_with_fallback("deny")),
     ("hook-unknown-event", gemini_hook_on("BeforeUserMessage"), gemini_hook_on("BeforeAgent")),
     ("hook-unknown-event", gemini_hook_on("PreCommit"), gemini_hook_on("BeforeTool")),

@@ -11,6 +11,7 @@ from engram_lint.model.facts import Moment
 from engram_lint.model.hook_protocol import SPECIFIC_CONTEXT
 
 _CONTEXT_KEYS = ("additionalContext", "additional_context")
+_GUESSED_KEYS = ("message", "context", "content", "text")
 _JSON_CHANNELS = (*_CONTEXT_KEYS, "systemMessage", "permissionDecision", "decision")
 _UNSEEN = "does not show it to the model"
 # At these moments the reason for a blocking status goes to the model. That for a refused prompt goes to the user.
@@ -23,7 +24,9 @@ def unseen_text(guard: Guard) -> Defect | None:
         return None
     if flaw := _misplaced_reason(guard):
         return flaw.as_defect(guard, "takes the reason from standard error, so the model never learns it")
-    flaw = _misplaced_context(guard) or _plain_message(guard) or _context_on_stderr(guard)
+    flaw = (
+        _misplaced_context(guard) or _context_under_own_key(guard) or _plain_message(guard) or _context_on_stderr(guard)
+    )
     return flaw.as_defect(guard, _UNSEEN) if flaw else None
 
 
@@ -66,6 +69,20 @@ def _misplaced_context(guard: Guard) -> Flaw | None:
                 advice = f"Put {member.key} at the top level too, and keep this one for {guard.protocol.sibling.name}"
             flaws.append(Flaw(span, f"{member.key} is {where}", advice))
     return flaws[0] if flaws and all(flaws) else None
+
+
+def _context_under_own_key(guard: Guard) -> Flaw | None:
+    """At the start of a session, a host that knows its keys refuses JSON that another would pass on as text."""
+    if guard.moment is not Moment.SESSION_START or not guard.event.closed_objects or guard.is_shared:
+        return None
+    if any(guard.program.mentions(word) for word in _JSON_CHANNELS):
+        return None
+    for output in guard.program.outputs:
+        key = next((key for key in _GUESSED_KEYS if value_at(output.json, key) is not None), None)
+        if key and output.stream is Stream.STDOUT:
+            fault = f"{key} is not a key of a hook's output"
+            return Flaw(guard.program.find(key, output.span), fault, _print_context(guard))
+    return None
 
 
 def _may_build_context_elsewhere(guard: Guard, outputs: list[Output]) -> bool:

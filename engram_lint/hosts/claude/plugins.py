@@ -244,6 +244,9 @@ def _report_strays(loader: Loader, root: str) -> None:
             if is_component and repository.read(path) not in loader.setup.standing:
                 advice = f"Move {component}/ to the plugin's root"
                 loader.stray(path, f"{component}/ is inside .claude-plugin/", advice)
+    servers = (".claude-plugin/mcp.json", ".claude-plugin/.mcp.json")
+    loader.stray_files(root, servers, b"mcpServers", "MCP servers", "Move them to .mcp.json at the plugin's root")
+    loader.stray_files(root, (".claude-plugin/hooks.json",), b"command", "hooks", "Move it to hooks/hooks.json")
     # Other hosts' plugins do keep hooks.json at the root.
     others = [name for name in repository.entries(root, "plugin$") if name != ".claude-plugin"]
     if not others and not repository.is_file(f"{root}/hooks/hooks.json"):

@@ -58,7 +58,7 @@ PROTOCOL = HookProtocol(
             context=_CONTEXT,
             closed_objects={"": _KEYS},
         ),
-        "SessionStart": EventProtocol(verdicts=None, context=_CONTEXT),
+        "SessionStart": EventProtocol(verdicts=None, context=_CONTEXT, closed_objects={"": _KEYS}),
         "Stop": EventProtocol(
             blocking_statuses=(2,), verdicts=(_DECISION,), drops_plain_text=True, closed_objects={"": _KEYS}
         ),
