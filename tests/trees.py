@@ -12,6 +12,7 @@ import pytest
 
 import engram_lint
 from engram_lint.engine.project import Options, distinct, projects_for
+from engram_lint.model.examples import Removed
 from tests.builders import Link, Pipe, Script, text_of
 
 PROJECT = Path(__file__).parent.parent
@@ -62,6 +63,12 @@ def checkout(root, files):
         # There, only git's index can hold an execute bit.
         for name, is_executable in scripts_in(files).items():
             git(root, "add", "--chmod=+x" if is_executable else "--chmod=-x", "--", name, check=False)
+    if removed := [name for name, content in files.items() if isinstance(content, Removed)]:
+        # A file with the text of a removed one is where that has moved to.
+        texts = {files[name].text for name in removed}
+        git(root, "add", "--", *(name for name in files if name in removed or files[name] not in texts))
+        git(root, "commit", "-qm", "Add the files")
+        git(write(root, dict.fromkeys(removed)), "add", "-A")
     return root
 
 

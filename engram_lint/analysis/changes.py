@@ -13,6 +13,7 @@ from engram_lint.analysis.holdings.files import Files
 from engram_lint.analysis.holdings.record import Holding, Key
 from engram_lint.analysis.holdings.rules import Rules
 from engram_lint.analysis.holdings.settings import DEFINITIONS
+from engram_lint.analysis.references import removed_targets
 from engram_lint.model import Defect, Permission, Setup
 from engram_lint.repository import is_within
 from engram_lint.repository.changed_files import ChangedFiles
@@ -62,7 +63,20 @@ def changes_between(before: Setup, after: Setup, changed: ChangedFiles) -> list[
             changes.append(
                 Change("unknown", "file", name, "present", "present", None, None, "it changed", None, effect)
             )
-    return list(dict.fromkeys(changes))
+    return list(dict.fromkeys([*changes, *_still_named(after)]))
+
+
+def _still_named(setup: Setup) -> Iterator[Change]:
+    """One row for each removed thing that a prompt names, at the first line that does."""
+    seen = set()
+    for mention in removed_targets(setup):
+        source = mention.place.source
+        if (source.real, mention.old) not in seen:
+            seen.add((source.real, mention.old))
+            old, new = secrets.mask(mention.old), mention.new and secrets.mask(mention.new)
+            fate = f"renamed to {new}" if new else "removed"
+            detail = f"this {mention.kind} is {fate}, but is still named"
+            yield Change("changed", "reference", old, "present", new, mention.place, None, detail)
 
 
 def _without_repeats(pairs: list[Pair]) -> list[Pair]:

@@ -3,15 +3,20 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from engram_lint.loading.vocabulary import is_instruction_file
+from engram_lint.model import Scope, Setup
 from engram_lint.repository import Repository, Source, Span, is_within
 from engram_lint.syntax import markdown
 from engram_lint.syntax.document import Place
 from engram_lint.text import lazy
 
+if TYPE_CHECKING:
+    from engram_lint.analysis.removed_targets import Mention
+
+_RUNNERS = (b"npm ", b"yarn ", b"bun ", b"`make ", b"\nmake ", b"  make ", b"& make ", b"$ make ")
 _RELATIVE_FILE = lazy.pattern(r"[^:/~@\0][^:\0]*\.[A-Za-z]\w{0,4}")
 _PLACEHOLDER = lazy.pattern(
     r"(?i)[<>{}$*\[\]|…]|\.\.\.|path/to|\bx{2,}|\bn{3,}|yyyy|your[-_]"
@@ -132,3 +137,23 @@ def moved_file(repository: Repository, missing: str, folder: str) -> str | None:
         name = f"{posixpath.basename(posixpath.dirname(missing))}/{name}"
     namesakes = [path for path in repository.files_named(name) if is_within(path, folder) and path != missing]
     return namesakes[0] if len(namesakes) == 1 else None
+
+
+def removed_targets(setup: Setup) -> list["Mention"]:
+    """Where the prompts name something that this change removes. On most changes that costs one question to git."""
+    prompts: dict[Source, Scope | None] = {file.source: file.scope for file in setup.instructions}
+    prompts |= {skill.source: skill.scope for skill in setup.skills if skill.loaded}
+    prompts |= {each.fields.source: each.scope for each in setup.subagents if each.loaded and each.fields}
+    repository = setup.repository
+    paths = repository.removed_paths(prompts)
+    commands = repository.removed_commands(filter(may_name_a_command, prompts))
+    if not paths and not commands:
+        return []
+    from engram_lint.analysis.removed_targets import mentions
+
+    own = {source: scope for source, scope in prompts.items() if is_within(source.real, repository.root)}
+    return list(mentions(repository, own, {*paths, *(name for _, name, _ in commands)}))
+
+
+def may_name_a_command(source: Source) -> bool:
+    return source.derive("may name a command", lambda: any(runner in source.data for runner in _RUNNERS))

@@ -52,9 +52,9 @@ def _changes(arguments: argparse.Namespace) -> list[View]:
     with contextlib.ExitStack() as stores:
         old = stores.enter_context(CommitStore(root, base))
         # An ignored file, such as settings.local.json, is no part of any change.
-        new: CommitStore | TrackedStore = TrackedStore(root, with_new_files=True)
+        new: CommitStore | TrackedStore = TrackedStore(root, with_new_files=True, since=base)
         if arguments.head:
-            new = stores.enter_context(CommitStore(root, commit_of(root, arguments.head)))
+            new = stores.enter_context(CommitStore(root, commit_of(root, arguments.head), since=base))
         before, after = _load_both(root, named, old, new)
         if newcomers := _uses_in(before) ^ _uses_in(after):
             # A host reads shared files whether or not the repository shows its use, so its first or last own file

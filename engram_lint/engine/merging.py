@@ -15,6 +15,7 @@ from engram_lint.text.plurals import said_of_several
 from engram_lint.text.wording import listed
 
 _OBSTACLES = {obstacle.value for obstacle in Obstacle}
+_DEAD_POINTERS = (RuleId.IMPORT_NOT_LOADED, RuleId.INSTRUCTION_LINK_MISSING, RuleId.SKILL_LINK_MISSING)
 
 
 class Report(NamedTuple):
@@ -73,6 +74,7 @@ class _Fault(NamedTuple):
 def one_finding_for_each_fault(reports: list[Report], hosts: list[Host]) -> list[Diagnostic]:
     reports = _graded_by_consensus(reports, {host for host in hosts if host.checks_published_skills})
     reports = _without_idle_notes(reports)
+    reports = _without_reported_targets(reports)
     reports = _without_copies(reports)
     faults: defaultdict[_Fault, list[Report]] = defaultdict(list)
     seen: Counter[tuple[_Fault, Host, str]] = Counter()
@@ -116,6 +118,21 @@ def _without_idle_notes(reports: list[Report]) -> list[Report]:
         if report.severity != "note" or not is_covered:
             kept.append(report)
     return kept
+
+
+def _without_reported_targets(reports: list[Report]) -> list[Report]:
+    """A removed file needs no finding of its own in a prompt whose link to it, or import of it, has one."""
+    endings: defaultdict[str, list[str]] = defaultdict(list)
+    for report in reports:
+        if report.rule in _DEAD_POINTERS and report.severity != "note":
+            steps = report.defect.place.text.removeprefix("@").partition("#")[0].split("/")
+            endings[report.file].append("".join(f"/{step}" for step in steps if step.strip(".")))
+    return [
+        report
+        for report in reports
+        if report.rule is not RuleId.TARGET_REMOVED
+        or not f"/{report.defect.subject}".endswith(tuple(endings[report.file]))
+    ]
 
 
 def _without_copies(reports: list[Report]) -> list[Report]:

@@ -36,7 +36,13 @@ class Pipe(NamedTuple):
     text: str = ""
 
 
-Content = str | Repeated | Link | Script | Pipe
+class Removed(NamedTuple):
+    """A file of the last commit, which the change in hand removes."""
+
+    text: str
+
+
+Content = str | Repeated | Link | Script | Pipe | Removed
 Tree = dict[str, Content]
 
 
@@ -55,7 +61,7 @@ def text_of(content: Content) -> str:
     match content:
         case Repeated(line, times, before, after):
             return before + line * times + after
-        case Script(text) | Link(text) | Pipe(text):
+        case Script(text) | Link(text) | Pipe(text) | Removed(text):
             return text
     return content
 
@@ -77,6 +83,8 @@ def _content(value: Any) -> Content:
             return Link(target)
         case {"pipe": True}:
             return Pipe()
+        case {"removed": text}:
+            return Removed(text)
         case {"repeat": line, "times": times}:
             return Repeated(line, times)
         case [part]:

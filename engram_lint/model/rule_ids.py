@@ -85,6 +85,7 @@ class RuleId(StrEnum):
     SUBAGENT_CANNOT_DELEGATE = "subagent-cannot-delegate"
     SUBAGENT_IGNORES_PERMISSIONS = "subagent-ignores-permissions"
     SUBAGENT_NOT_READ_ONLY = "subagent-not-read-only"
+    TARGET_REMOVED = "target-removed"
     TIMEOUT_UNIT = "timeout-unit"
     UNKNOWN_AGENT_PROFILE = "unknown-agent-profile"
     UNKNOWN_KEY = "unknown-key"

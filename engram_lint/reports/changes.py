@@ -31,7 +31,7 @@ def _sentence(change: View) -> str:
 def _what_differs(change: View) -> str:
     subject, before, after, cause = change["subject"], change["before"], change["after"], change["cause"]
     detail = change["detail"]
-    if detail and before and after:
+    if detail and before and (after or change["kind"] == "reference"):
         return f"{subject}: {detail}"
     if change["kind"] == "file" and cause:
         if detail:

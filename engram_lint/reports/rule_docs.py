@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from engram_lint.hosts import HOSTS
-from engram_lint.model.examples import Content, Example, Link, Pipe, Repeated, Script, text_of
+from engram_lint.model.examples import Content, Example, Link, Pipe, Removed, Repeated, Script, text_of
 from engram_lint.reports.terminal import Terminal
 from engram_lint.rules import SUBJECTS
 from engram_lint.rules.evidence import examples_of
@@ -39,6 +39,8 @@ def _shown(path: str, content: Content | None) -> tuple[str, str]:
     match content:
         case None:
             return f"{path} (deleted)", ""
+        case Removed():
+            return f"{path} (committed, and removed by this change)", ""
         case Pipe():
             return f"{path} (a named pipe)", ""
         case Link(target):

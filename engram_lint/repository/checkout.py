@@ -184,8 +184,8 @@ class CheckoutStore(DiskStore):
     def _removals(self, edited: dict[str, Blob]) -> "Removals":
         from engram_lint.repository.removals import Removals
 
-        staged = self._index.blob if self._is_staged_only else None
-        return Removals(self, self._objects, self._staged, self._deleted, edited, staged)
+        staged, on_disk = self._index.blob, not self._is_staged_only
+        return Removals(self, self._objects, self._staged, self._deleted, edited, staged, is_on_disk=on_disk)
 
     @cached_property
     def _staged(self) -> Comparison:

@@ -37,7 +37,7 @@ def _targets(text: str) -> dict[str, str]:
     targets: dict[str, str] = {}
     for names, rest in re.findall(_RULE, text.replace("\r\n", "\n").replace("\\\n", " ")):
         for name in names.split():
-            targets[name] = targets.get(name, "") + re.sub(r"^([^#\n]*)#.*", r"\1", rest).strip()
+            targets[name] = " ".join([*targets.get(name, "").split(), *re.sub(r"^([^#\n]*)#.*", r"\1", rest).split()])
     return targets
 
 

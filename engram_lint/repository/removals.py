@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from engram_lint.repository.command_files import commands_in, is_package_file, may_make
 from engram_lint.repository.objects import COMMAND_FILES, LINK, Blob, Comparison, Objects
@@ -29,11 +29,14 @@ class Removals:
         comparison: Comparison,
         deleted: dict[str, Blob],
         edited: dict[str, Blob],
-        stored: Callable[[str], Blob | None] | None,
+        stored: Callable[[str], Blob | None],
+        *,
+        is_on_disk: bool = False,
     ) -> None:
-        """`deleted` and `edited` have the old contents. `stored` gives the new ones, unless those are on the disk."""
+        """`deleted` and `edited` have the old contents. `stored` gives the new ones, or else what is staged."""
         self._store, self._objects, self._comparison = store, objects, comparison
         self._deleted, self._edited, self._stored = deleted, edited, stored
+        self._is_on_disk = is_on_disk
         self._prefix = comparison.root.rstrip("/") + "/"
         self._listing = store.listing()
 
@@ -53,6 +56,9 @@ class Removals:
         return {folder: files for folder, files in lost.items() if not self._has_files(folder)}
 
     def _has_files(self, folder: str) -> bool:
+        """A link or a submodule in its place counts."""
+        if self._listing.has_file(f"/{folder[:-1]}"):
+            return True
         return any(folder + name not in self._deleted for name in self._listing.files_below(f"/{folder}"))
 
     def _new_path(self, path: str) -> str | None:
@@ -95,7 +101,7 @@ class Removals:
         return {file: commands_in(file, self._text_now(file)) or {} for file in files - self._deleted.keys()}
 
     def _text_now(self, file: str) -> str | None:
-        if self._stored:
+        if not self._is_on_disk:
             blob = self._stored(file)
             data = self._objects.content(blob) if blob and blob.mode != LINK else None
         else:
@@ -105,19 +111,49 @@ class Removals:
         return None if data is None else decode(data)
 
     def _occurring(self, names: set[str], files: Iterable[str]) -> set[str]:
-        if not names:
-            return set()
-        text = b"\n".join(self._read(file) or b"" for file in files)
-        if len(names) > _FEW_NAMES:
-            words = set(re.findall(_WORD, text))
-            names = {name for name in names if words.issuperset(re.findall(_WORD, os.fsencode(name)))}
-        return {name for name in names if _has_word(text, os.fsencode(name))}
+        found: set[str] = set()
+        for file in files if names else ():
+            text = self._read(file) or b""
+            if candidates := _names_in(text, names - found):
+                found |= _names_in(self._without_new_lines(file.removeprefix(self._prefix), text), candidates)
+        return found
+
+    def _without_new_lines(self, file: str, text: bytes) -> bytes:
+        """Who writes a line in the very change knows what it removes. Correcting a code span makes no line new."""
+        blob = self._comparison.edited.get(file) or self._stored(file)
+        if file in self._comparison.added:
+            sources = (old for old, new in self._comparison.renames.items() if new == file)
+            blob = self._comparison.deleted.get(next(sources, ""))
+        if blob is None:
+            # An ignored file, such as a user's own instructions, is no part of the change.
+            return b"" if self._listing.has_file(f"/{file}") else text
+        if blob.holds(text):
+            return text
+        old = self._objects.content(blob) or b""
+        known = set(map(_prose_of, old.splitlines()))
+        return b"\n".join(line for line in text.splitlines() if _prose_of(line) in known)
 
     def _read(self, path: str) -> bytes | None:
         try:
             return self._store.read(path, min(self._store.size(path), _LONGEST_FILE))
         except OSError:
             return None
+
+
+def _prose_of(line: bytes) -> tuple[bytes, ...]:
+    return tuple(re.sub(rb"`[^`]*`", b"`", line).split())
+
+
+def _names_in(text: bytes, names: set[str]) -> set[str]:
+    if len(names) > _FEW_NAMES:
+        words = set(re.findall(_WORD, text))
+        names = {name for name in names if words.issuperset(_words_of(name))}
+    return {name for name in names if _has_word(text, os.fsencode(name))}
+
+
+@cache
+def _words_of(name: str) -> list[bytes]:
+    return re.findall(_WORD, os.fsencode(name))
 
 
 def _has_word(text: bytes, name: bytes) -> bool:

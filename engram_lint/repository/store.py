@@ -58,6 +58,7 @@ class Store(Protocol):
 
         Each comes with its new path if git sees a rename. A folder ends in a slash. The change leads from HEAD, or
         the commit that the store was given, to what the store holds. Removing anything else leaves the answer the same.
+        Lines that the change itself writes are not searched.
         """
 
     def removed_commands(self, named_in: tuple[str, ...]) -> list[tuple[str, str, str | None]]:

@@ -11,6 +11,7 @@ from engram_lint.analysis.references import (
     bundled_paths,
     links,
     moved_file,
+    removed_targets,
 )
 from engram_lint.loading.vocabulary import is_instruction_file
 from engram_lint.model import Defect, Excuse, Grade, InstructionFile, RuleId, Setup, Skill
@@ -161,6 +162,32 @@ def _missing_in_instructions(repository: Repository, file: InstructionFile, refe
     if not repository.lacks(target) or (is_within(from_root, repository.root) and not repository.lacks(from_root)):
         return None
     return _defect(reference, _similar_file(repository, folder, reference.path, repository.root))
+
+
+@subject.rule(RuleId.TARGET_REMOVED, "warning")
+def target_removed(setup: Setup) -> Iterator[Defect]:
+    """This change removes a file, a package script or a make target that a prompt still names.
+
+    Every later session is sent to a file that is not there, or told to run a command that fails. Instruction files,
+    rules, skills and subagents are read for code spans, and for commands in code blocks. A folder goes with its last
+    file. Where git sees a rename, or a script has only changed its name, the finding gives the new name.
+
+    The change is what differs from HEAD: the index under --tracked, as in the pre-commit hook, and otherwise the
+    working tree. So the finding ends with the commit. For a whole branch, engram-lint diff shows it as a row.
+
+    These are not reported: a file that git now ignores, a bare name that other files still have, a script or target
+    that another package.json or Makefile still has, and a line that speaks of the removal or has the file made.
+    """
+    for mention in removed_targets(setup):
+        old, fix = f"the {mention.kind} {quote(mention.old, 80)}", None
+        effect = "gives the agent a command that fails" if mention.is_command else "sends the agent to a missing path"
+        fault, advice = f"this change removes {old}", "Update the line, or remove it"
+        if mention.new:
+            fault, advice = f"this change renames {old} to {quote(mention.new, 80)}", "Write the new name"
+        if mention.replacement:
+            advice = f"Write {quote(mention.replacement, 120)}"
+            fix = Fix(f"Write {mention.replacement}", (Edit(mention.place.span, mention.replacement),), safe=False)
+        yield Defect(mention.place, fault, effect, advice, fix=fix, subject=mention.old)
 
 
 def _exists_from(repository: Repository, starts: list[str], path: str) -> str | None:
