@@ -1,5 +1,7 @@
 """Accounts for all that a host has: what its model holds, and every other key and file that it reads or keeps."""
 
+from dataclasses import replace
+
 from engram_lint.analysis.holdings import holdings_of, skill_holdings
 from engram_lint.analysis.holdings.prompts import prompt_holdings
 from engram_lint.analysis.holdings.record import Holding, Key
@@ -9,7 +11,7 @@ from engram_lint.model import Setup
 
 def account_of(setup: Setup, *, with_loose: bool = False) -> dict[Key, Holding]:
     """All but the files of holdings/files.py. `with_loose` adds the skills that lie where no host looks."""
-    held = dict(holdings_of(setup))
+    held = {key: replace(each, code=each.follow()) if each.follow else each for key, each in holdings_of(setup).items()}
     if with_loose:
         held |= {each.key._replace(entry=each.source.path): each for each in skill_holdings(setup, loose=True)}
     prompts = {holding.key: holding for holding in prompt_holdings(setup, held)}

@@ -125,6 +125,14 @@ def _takes_part(setup: Setup, files: set[str], before: Result) -> bool:
     return any(source.real in files for source in setup.standing) or bool(setup.hooks and files - opened)
 
 
+def _may_change_hooks(before: Setup, after: Setup, files: set[str]) -> bool:
+    """Their scripts are slow to read. An unchanged file keeps its Source, so hooks that compare equal are."""
+    old, new = (
+        [(hook.handler.source, hook.handler.path, hook.fires) for hook in each.hooks] for each in (before, after)
+    )
+    return old != new or not files <= {source.real for source in after.standing}
+
+
 class _Comparison:
     """One host, before and after."""
 
@@ -138,7 +146,8 @@ class _Comparison:
     ) -> None:
         self._before, self._after, self._files = before, after, files
         self._remaining, self._earlier = remaining, earlier
-        self._old, new = holdings_of(before), holdings_of(after)
+        with_hooks = _may_change_hooks(before, after, files)
+        self._old, new = (holdings_of(setup, with_hooks=with_hooks) for setup in (before, after))
         if any(file.root.source.real in files for file in (*before.settings, *after.settings)):
             self._old, new = self._old | powers_in_settings(before), new | powers_in_settings(after)
         self._pairs = list(differing_pairs(self._old, new))

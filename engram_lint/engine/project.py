@@ -25,6 +25,7 @@ from engram_lint.loading.user import user_folders
 from engram_lint.model import RuleId
 from engram_lint.repository import Kind, Repository, Source, Span, absolute, find_root, is_within
 from engram_lint.repository.checkout import CheckoutStore, TrackedStore
+from engram_lint.repository.inquiry import Inquiry
 from engram_lint.repository.paths import exists, is_folder, real
 from engram_lint.repository.store import Store
 from engram_lint.rules import RULES
@@ -56,7 +57,7 @@ class Project:
         self._asked = {*paths, *map(real, paths)}
         self._latest = Repository(root)
         self._unused_store = store
-        self._held_store: Store | None = None
+        self._inquiry: Inquiry | None = None
 
     def load(
         self, overlay: Overlay | None = None, store: Store | None = None, *, programs_only: bool = False
@@ -65,7 +66,7 @@ class Project:
         trusted = tuple(self.user_folders.values())
         repository = Repository(
             self.root,
-            store or self.current_store(),
+            store or self._inquiry or self.current_store(),
             overlay=overlay,
             trusted=trusted,
             earlier=self._latest.sources,
@@ -103,7 +104,7 @@ class Project:
 
     def current_store(self) -> Store:
         store, self._unused_store = self._unused_store, None
-        return store or self._held_store or _store_for(self.root, self.options)
+        return store or _store_for(self.root, self.options)
 
     def read_settings(self, repository: Repository) -> Settings:
         return load_settings(repository, self.settings_file, self.options.flags, named=bool(self.options.config))
@@ -126,7 +127,7 @@ class Project:
 
     def check(self, overlay: Overlay | None = None) -> Result:
         """The findings, with each piece of advice that is an edit tried out."""
-        with self.one_store():
+        with self._one_inquiry():
             result = self.examine(overlay or {})
             if not any(found.defect.fix and found.severity != "note" for found in result.diagnostics):
                 return result
@@ -135,13 +136,13 @@ class Project:
             return fixer.with_checked_advice(self, result, overlay or {})
 
     @contextmanager
-    def one_store(self) -> Iterator[None]:
-        """Meanwhile git is asked each thing once, however often the repository is loaded."""
-        self._held_store = self.current_store()
+    def _one_inquiry(self) -> Iterator[None]:
+        """Meanwhile each folder is listed once, however often the repository is loaded."""
+        self._inquiry = Inquiry(self.root, self.current_store())
         try:
             yield
         finally:
-            self._held_store = None
+            self._inquiry = None
 
     def examine(self, overlay: Overlay) -> Result:
         loaded = self.load(overlay)

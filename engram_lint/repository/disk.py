@@ -15,6 +15,7 @@ class DiskStore:
 
     def __init__(self, root: str) -> None:
         self.root = root
+        self._real: dict[str, str] = {}
 
     @property
     def git_refusal(self) -> str:
@@ -35,7 +36,14 @@ class DiskStore:
         return os.path.isdir(path)
 
     def real(self, path: str) -> str:
-        return paths.real(path)
+        if path not in self._real:
+            folder, _, name = path.rpartition("/")
+            # This looks at each folder once, however many paths lead through it. Windows has more than links to undo.
+            is_plain = (
+                os.name != "nt" and folder and name.strip(".") and name.isprintable() and not os.path.islink(path)
+            )
+            self._real[path] = f"{DiskStore.real(self, folder).rstrip('/')}/{name}" if is_plain else paths.real(path)
+        return self._real[path]
 
     def link_target(self, path: str) -> str:
         return os.readlink(path).replace(os.sep, "/")

@@ -24,7 +24,7 @@ class Repository:
     def __init__(
         self,
         root: str,
-        store: Store | None = None,
+        store: Store | Inquiry | None = None,
         *,
         overlay: Mapping[str, bytes] | None = None,
         trusted: tuple[str, ...] = (),
@@ -41,7 +41,7 @@ class Repository:
         self.aliases: defaultdict[str, set[str]] = defaultdict(set)
         self.closed_folders: list[str] = []
         self._prefix = root.rstrip("/")
-        self._ask = Inquiry(root, store or DiskStore(root))
+        self._ask = store if isinstance(store, Inquiry) else Inquiry(root, store or DiskStore(root))
         self._overlay: dict[str, bytes] = {}
         for path, data in (overlay or {}).items():
             # What an editor holds of such a link is the name of its target, not the target's content.

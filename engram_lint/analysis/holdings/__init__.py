@@ -4,12 +4,13 @@ import posixpath
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from engram_lint.analysis.cuts import kept_bytes
 from engram_lint.analysis.holdings.hooks import hook_holdings
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of, steps, wording
 from engram_lint.analysis.holdings.rules import Rules, plain_text, rule_holdings
-from engram_lint.analysis.reached_code import Code, code_reached
+from engram_lint.analysis.reached_code import code_reached
 from engram_lint.analysis.summaries import server_target, tools_of_subagent
 from engram_lint.model import McpServer, Permission, Setup, Skill
 from engram_lint.model.permissions import Mode
@@ -20,10 +21,11 @@ from engram_lint.text import secrets
 ITS_TEXT = "its text"
 
 
-def holdings_of(setup: Setup) -> dict[Key, Holding]:
+def holdings_of(setup: Setup, *, with_hooks: bool = True) -> dict[Key, Holding]:
     """Of two with one key, the later is the one in force."""
     parts = (_modes, rule_holdings, hook_holdings, _servers, _subagents, skill_holdings, _instructions)
-    return setup.derive("holdings", lambda: {holding.key: holding for part in parts for holding in part(setup)})
+    wanted = [part for part in parts if with_hooks or part is not hook_holdings]
+    return setup.derive((holdings_of, with_hooks), lambda: {each.key: each for part in wanted for each in part(setup)})
 
 
 def _modes(setup: Setup) -> Iterator[Holding]:
@@ -72,7 +74,7 @@ def _servers(setup: Setup) -> Iterator[Holding]:
             limits=frozenset(asked),
             details=fields_of(server.node) | {'"type"': server.transport},
             runs=shlex.join(words),
-            code=code_reached(setup, shlex.join(words), starts) if server.command else Code(),
+            follow=partial(code_reached, setup, shlex.join(words), starts) if server.command else None,
         )
 
 

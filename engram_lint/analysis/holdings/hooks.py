@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from engram_lint.analysis.guards.power import Power, powers_of
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of
 from engram_lint.analysis.hook_code import approves_calls, code_of, has_word_of_refusal
+from engram_lint.analysis.reached_code import Code
 from engram_lint.analysis.scripts import Script, protocol_of, scripts_of
 from engram_lint.analysis.summaries import hook_name
 from engram_lint.loading.handlers import matcher_text
@@ -51,10 +53,6 @@ def _hook(setup: Setup, key: Key, hooks: list[Hook], power: Power) -> Holding:
         state += ", and approves calls itself"
     elif key.kind == "guard" and power is Power.NONE:
         state += ", but cannot block"
-    code = code_of(setup, first)
-    if key.kind == "hook":
-        # A guard's text file is its list of patterns. Any other hook's is something to print.
-        code = code._replace(files=tuple(source for source in code.files if not source.path.endswith(".txt")))
     holding = Holding(
         key=key,
         state=secrets.mask(state),
@@ -62,7 +60,7 @@ def _hook(setup: Setup, key: Key, hooks: list[Hook], power: Power) -> Holding:
         scope=first.scope,
         details=_details(setup, first),
         runs=_command_without_paths(setup, first, scripts),
-        code=code,
+        follow=partial(_code, setup, first, is_guard=key.kind == "guard"),
     )
     occasions = _occasions(setup, hooks, matchers)
     runs = PRESENT | {"can start"} if can_start else PRESENT
@@ -75,6 +73,12 @@ def _hook(setup: Setup, key: Key, hooks: list[Hook], power: Power) -> Holding:
     if approves:
         holding = replace(holding, grants=frozenset({"approves"}), allows=occasions)
     return replace(holding, grants=holding.grants | PRESENT)
+
+
+def _code(setup: Setup, hook: Hook, *, is_guard: bool) -> Code:
+    """A guard's text file is its list of patterns. Any other hook's is something to print."""
+    code = code_of(setup, hook)
+    return code._replace(files=tuple(source for source in code.files if is_guard or not source.path.endswith(".txt")))
 
 
 def _occasions(setup: Setup, hooks: list[Hook], matchers: set[str]) -> Reach:

@@ -60,6 +60,8 @@ class Holding:
     # For code that starts by itself: its command, which is never shown, and what that reaches in the repository.
     runs: str = ""
     code: Code = field(default_factory=Code)
+    # Following is slow, so the holdings of the model leave it to those who compare code.
+    follow: Callable[[], Code] | None = None
     # For a key or a file: what it does, as the host's schemas say.
     effect: Effect | None = None
     # The skill, subagent or server that it is a part of.

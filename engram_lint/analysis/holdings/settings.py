@@ -127,5 +127,5 @@ def _with_code(setup: Setup, holding: Holding, value: KeyedValue) -> Holding:
 def powers_in_settings(setup: Setup) -> dict[Key, Holding]:
     """The keys of the host's settings files that give or take something."""
     files = {file.root.source for file in setup.settings}
-    found = settings_of(setup, holdings_of(setup), files.__contains__) if files else {}
+    found = settings_of(setup, holdings_of(setup, with_hooks=False), files.__contains__) if files else {}
     return {key: holding for key, holding in found.items() if (holding.grants or holding.limits) and not holding.owner}

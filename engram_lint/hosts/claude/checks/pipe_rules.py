@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from engram_lint.model import Defect, Permission, Related, Setup
 from engram_lint.text import lazy
@@ -27,9 +26,8 @@ def skipped_across_pipe(setup: Setup) -> Iterator[Defect]:
     from engram_lint.model.decisions import Answer
     from engram_lint.syntax.command_lines import parse
 
-    session_in = cache(lambda folder: start(setup, folder, None, None))
     for rule in spanning[:_MOST_RULES]:
-        pattern, session = rule.text[len("Bash(") : -1], session_in(rule.scope.base)
+        pattern, session = rule.text[len("Bash(") : -1], start(setup, rule.scope.base, None, None)
         line = parse(_example_of(pattern))
         if dead_patterns.in_command(pattern, rule.verdict) or not command_patterns.matches(pattern, line.text):
             continue
