@@ -44,7 +44,7 @@ def skill_files(loader: Loader, root: str, depths: Depths, standing: Standing = 
 def _stands_for_skill_file(loader: Loader, folder: str, name: str) -> bool:
     """Whether the file defines a skill in another way: as a manifest, or as a prompt named after its folder."""
     repository = loader.repository
-    is_manifest = name in ("skill.json", "skill.yaml", "skill.yml", "manifest.json")
+    is_manifest = name in ("skill.json", "skill.yaml", "skill.yml", "skill.toml", "manifest.json")
     if not is_manifest and name not in (f"{posixpath.basename(folder)}.md", "instructions.md", "prompt.md"):
         return False
     if any(posixpath.basename(path).lower() == "skill.md" for path in repository.walk(folder, _SEARCH_DEPTH)):

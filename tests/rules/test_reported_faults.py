@@ -11,6 +11,9 @@ GUARD = '#!/bin/sh\nif jq -r .tool_input.command | grep -q rm; then\n  echo "Blo
 POLICY = '[[rule]]\ntoolName = "run_shell_command"\ndecision = "deny"\npriority = 900\n'
 POLICY_FOLDER = {".gemini/settings.json": Json({"policyPaths": [".gemini/policies"]})}
 COPILOT_IN_USE = {".github/copilot-instructions.md": "Test.\n"}
+SCOPED = markdown('applyTo: "**"', "Use cents.")
+RIGHTLY_SCOPED = ".github/instructions/copilot.instructions.md"
+SKILL_MANIFEST = ".agents/skills/audit/skill.toml"
 CODEX_PLUGIN = {".codex-plugin/plugin.json": Json({"name": "kit"})}
 MARKETPLACE = Json({"name": "shop", "plugins": [{"name": "kit", "source": "./"}]})
 
@@ -57,6 +60,9 @@ PAIRS = [
     ("hook-unknown-event", gemini_hook_on("PreCommit"), gemini_hook_on("BeforeTool")),
     ("skill-link-missing", command_that_names("skills/audit.md"), command_that_names("skills/other.md")),
     ("ignored-key", subagent(".claude", "mcps: [notes]"), subagent(".claude")),
+    ("file-not-read", {".github/copilot.instructions.md": SCOPED}, {RIGHTLY_SCOPED: SCOPED}),
+    ("file-not-read", {".github/copilot-instructions/a.instructions.md": SCOPED}, {RIGHTLY_SCOPED: SCOPED}),
+    ("file-not-read", {SKILL_MANIFEST: 'description = "Audit."\n'}, {SKILL_MANIFEST: ""} | skill(".agents")),
     ("missing-file", commit_instructions("docs/gone.md"), commit_instructions("docs/commits.md")),
     (
         "file-not-read",

@@ -103,8 +103,10 @@ HOST = Host(
         "copilot-instructions.md",
         "copilot_instructions.md",
         "copilot-instruction.md",
+        "copilot.instructions.md",
         ".copilot",
         ".github/copilot",
+        ".github/copilot-instructions",
     ),
     passes_hidden_text=False,
     tools=ToolFacts(

@@ -18,7 +18,7 @@ _NEAR_THE_MAIN_FILE = ("", "/.github", "/.github/instructions", "/.github/copilo
 _FOLDER_BY_SUFFIX = {SUFFIX: ".github/instructions", ".agent.md": ".github/agents", ".prompt.md": ".github/prompts"}
 _NEARBY_NAMES = ("", "/instructions", "/instruction", "/agents", "/agent", "/prompts", "/prompt")
 # A project's .copilot is the name of the user's folder, taken for the project's.
-_WRONG_HOMES = (".github/copilot", ".copilot")
+_WRONG_HOMES = (".github/copilot", ".github/copilot-instructions", ".copilot")
 _SIGNS_OF_DOTFILES = (".bashrc", ".zshrc", ".gitconfig", ".vimrc", ".copilot/config.json")
 _BELONGS = Belongs("Move them to .mcp.json", "Move it into .github/hooks", f"Move them to {_MAIN_FILE}")
 _MISPLACED_HOOKS = (".github/hooks.json", ".github/copilot/hooks.json", ".copilot/hooks.json")
@@ -70,6 +70,9 @@ def _report_main_file(loader: Loader) -> None:
         for path in repository.files_named(name):
             folder = posixpath.dirname(path).removeprefix(repository.root)
             if folder not in _NEAR_THE_MAIN_FILE or loader.has_read(path) or not repository.is_file(path):
+                continue
+            # Beside the main file, this name is that of scoped instructions.
+            if name.endswith(SUFFIX) and not main.failure:
                 continue
             fault = f"the file is not at {_MAIN_FILE}"
             if main.failure:
