@@ -204,9 +204,10 @@ class _Reader:
         return self._repository.relative(path).split("/")
 
     def _folders_with(self, written: str, but: list[str]) -> list[str]:
-        """The folders from which the path still leads somewhere."""
+        """The folders from which the path still leads somewhere, archives aside."""
         found = [*self._repository.files_named(written), *self._repository.folders_named(written)]
-        return [path[: -len(written) - 1] for path in found if path not in but and path.endswith(f"/{written}")]
+        folders = [path[: -len(written) - 1] for path in found if path not in but and path.endswith(f"/{written}")]
+        return [folder for folder in folders if not is_archive(self._steps(folder))]
 
     def _is_named(self, folder: str) -> bool:
         name = re.escape(posixpath.basename(folder))

@@ -201,7 +201,7 @@ def test_a_rename_is_an_unsafe_fix(staged, cli, line, change, fixed):
     [
         ("Run `npm test`.", {"package.json": Json({"scripts": {"check": "vitest"}})}),
         ("See `src/db/pool.py`.", {"src/db/pool.py": None, "src/db/a pool.py": CODE}),
-        ("See `src/db/pool.py`.", {"src/db/pool.py": None, "archive/pool.py": CODE}),
+        ("See `pool.py`.", {"src/db/pool.py": None, "archive/pool.py": CODE}),
     ],
 )
 def test_a_new_name_that_would_not_work_there_is_only_told(staged, cli, line, change):
