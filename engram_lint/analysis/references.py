@@ -152,7 +152,7 @@ def removed_targets(setup: Setup) -> list["Mention"]:
     from engram_lint.analysis.removed_targets import mentions
 
     own = {source: scope for source, scope in prompts.items() if is_within(source.real, repository.root)}
-    return list(mentions(repository, own, {*paths, *(name for _, name, _ in commands)}))
+    return list(mentions(setup, own, {*paths, *(name for _, name, _ in commands)}))
 
 
 def may_name_a_command(source: Source) -> bool:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from engram_lint.analysis.code_in_prompts import Code, code_with
 from engram_lint.analysis.references import may_name_a_command
 from engram_lint.loading.companions import is_archive, is_set_aside
-from engram_lint.model import Scope
+from engram_lint.model import Scope, Setup
 from engram_lint.repository import Kind, Repository, Source, Span, is_within, lineage
 from engram_lint.repository.command_files import is_package_file
 from engram_lint.syntax.document import Place
@@ -53,16 +53,17 @@ _BUILT_INTO_BUN = ("build", "test")
 _SPEAKS_OF_REMOVAL = lazy.pattern(
     r"(?i)\b(?:removed|removal|deleted|dropped|retired|gone|renamed|moved|replace[ds]|superseded|deprecated|obsolete"
     r"|no longer|any ?more|former(?:ly)?|previously|used to|the old"
-    r"|(?:there is|there's|has|have) no|(?:not|n't) exist)\b"
+    r"|(?:there is|there's|has|have) no|(?:not|n't) exist)\b|\A\W*added\b"
 )
 _CODE = lazy.pattern(r"`[^`]*`")
 _FORBIDS_IT = lazy.pattern(r"(?i)\b(?:delete|remove|never|not|don't|no|instead of)(?: \w+){0,2}[\s*:]*`\Z")
 _MAKES_IT = lazy.pattern(
-    r"(?i)\b(?:(?:(?:re-?)?creates?|(?:re)?generates?)(?: \w+){0,2}"
+    r"(?i)\b(?:(?:(?:re-?)?creates?|(?:re)?generates?)(?: \w+){0,3}"
     r"|(?:sav|writ|stor|generat|creat|output)(?:e|es|ed|ten|s)?\b[^.`]{0,60}\b(?:to|in|into|at|as|under))[\s*:]*`\Z"
 )
 _ASKS_FOR_IT = lazy.pattern(r"(?i)\b(?:if|whether|exists)\b[^.,`]{0,30}`\Z")
 _MAY_BE_ABSENT = lazy.pattern(r"(?i)`[\s*,(]*(?:(?:if|when|where) (?:it )?(?:exists|present|available|any)|optional)")
+_MAY_FAIL = lazy.pattern(r"2> ?/dev/null|\|\| *(?:true|echo)\b")
 _NOT_COMMITTED = lazy.pattern(r"(?i)git-?ignored|\b(?:untracked|not (?:committed|tracked|checked in))\b")
 _WRITES_IT = lazy.pattern(r"(?:\b(?:mkdir|touch|rm|rmdir|tee|mv|test)\b[^;&|]*|(?:>|-o|--out\w*|-[fde])[ =]*\"?)\Z")
 
@@ -82,14 +83,15 @@ class Mention(NamedTuple):
         return self.kind not in ("file", "folder")
 
 
-def mentions(repository: Repository, prompts: Mapping[Source, Scope | None], removed: set[str]) -> Iterator[Mention]:
+def mentions(setup: Setup, prompts: Mapping[Source, Scope | None], removed: set[str]) -> Iterator[Mention]:
     """`removed` has the paths and commands that any of the prompts may name."""
-    names = set(map(_name_of, removed))
+    repository, names = setup.repository, set(map(_name_of, removed))
+    instructions = {file.source for file in setup.instructions}
     for source, scope in prompts.items():
         codes = list(islice(code_with(source, names), _MOST_IN_A_PROMPT))
         if not codes or _is_set_aside(repository, source):
             continue
-        reader = _Reader(repository, source, scope)
+        reader = _Reader(repository, source, scope, is_instructions=source in instructions)
         found = [(mention, code) for code in codes for mention in reader.mentions_in(code)]
         # One line that has the thing made, or allows for its absence, explains the others.
         excused = {mention.old for mention, code in found if _need_not_exist(mention, code)}
@@ -117,6 +119,7 @@ def _speaks_of_removal(mention: Mention, code: Code) -> bool:
 def _need_not_exist(mention: Mention, code: Code) -> bool:
     text, line = code.source.text, code.line
     is_optional = _ASKS_FOR_IT.search(text, line.start, code.span.start) or _MAY_BE_ABSENT.match(text, code.span.end)
+    is_optional = is_optional or _MAY_FAIL.search(text, mention.place.span.end, code.span.end)
     # An agent that looks for an optional file no longer finds it once it is renamed.
     if is_optional and not mention.new:
         return True
@@ -130,8 +133,10 @@ def _need_not_exist(mention: Mention, code: Code) -> bool:
 class _Reader:
     """Reads one prompt's code as the agent would."""
 
-    def __init__(self, repository: Repository, source: Source, scope: Scope | None) -> None:
+    def __init__(self, repository: Repository, source: Source, scope: Scope | None, *, is_instructions: bool) -> None:
         self._repository, self._source = repository, source
+        # Instructions describe this project. A skill or subagent is often written for any, and uses names in general.
+        self._is_instructions = is_instructions
         # A published skill works in other people's projects, so only what lies beside it is its own.
         self._is_published = scope is not None and scope.level != "project"
         folders = [posixpath.dirname(path) for path in (source.real, source.path)]
@@ -167,8 +172,7 @@ class _Reader:
                 continue
             place = Place(self._source, Span(match.start("path"), match.start("path") + len(written)))
             replacement = None
-            # Nobody wants the agent sent to an archive.
-            if renamed and not code.is_label_of_link and not is_archive(self._steps(renamed)[:-1]):
+            if renamed and not code.is_label_of_link and self._takes_its_place(renamed, target):
                 replacement = self._new_spelling(renamed.rstrip("/"), start, is_anchored=bool(match["start"]))
             old_name, new_name = map(self._repository.relative, (removed[target], renamed or ""))
             yield Mention(place, "folder" if is_folder else "file", old_name, new_name or None, replacement)
@@ -184,30 +188,30 @@ class _Reader:
         owners = self._folders_with(written, but=removed)
         if exact:
             start, path = exact[0]
-            if is_bare and self._is_published and start != self._starts[0]:
+            is_general = self._is_published or not (self._is_instructions or _HAS_A_FILES_NAME.fullmatch(written))
+            if is_bare and is_general and start != self._starts[0]:
                 return None
+            owners = [folder for folder in owners if not is_archive(self._steps(folder))]
             may_mean_another = bool(owners) if is_bare else any(map(self._is_named, owners))
             return None if may_mean_another else (start, repository.real(path))
         # Such as `components/Button.tsx`, below a folder that the prompt leaves out.
         ends = [path for path in removed if path.endswith(f"/{written}")]
-        if self._is_published:
+        if self._is_published or (is_bare and not self._is_instructions):
             ends = [path for path in ends if is_within(path, self._starts[0])]
         if len(ends) != 1 or owners:
             return None
         start = ends[0].removesuffix(f"/{written}")
-        if _SAMPLES.intersection(self._steps(start)) - set(self._steps(self._source.path)):
-            return None
+        left_out = [step for step in self._steps(start) if step not in self._steps(self._source.path)]
         is_vague = is_bare and (_OF_ANY_PROJECT.fullmatch(written) or "." not in written)
-        return None if is_vague else (start, ends[0])
+        return None if is_vague or _SAMPLES.intersection(left_out) or is_archive(left_out) else (start, ends[0])
 
     def _steps(self, path: str) -> list[str]:
         return self._repository.relative(path).split("/")
 
     def _folders_with(self, written: str, but: list[str]) -> list[str]:
-        """The folders from which the path still leads somewhere, archives aside."""
+        """The folders from which the path still leads somewhere."""
         found = [*self._repository.files_named(written), *self._repository.folders_named(written)]
-        folders = [path[: -len(written) - 1] for path in found if path not in but and path.endswith(f"/{written}")]
-        return [folder for folder in folders if not is_archive(self._steps(folder))]
+        return [path[: -len(written) - 1] for path in found if path not in but and path.endswith(f"/{written}")]
 
     def _is_named(self, folder: str) -> bool:
         name = re.escape(posixpath.basename(folder))
@@ -218,12 +222,18 @@ class _Reader:
         repository = self._repository
         if repository.is_ignored(path) or _ONE_USERS.search(path):
             return False
-        if is_folder and (repository.is_ignored(f"{path}/any") or _name_of(path) in _FOR_OUTPUT):
+        is_for_output = not _FOR_OUTPUT.isdisjoint((self._steps(path)[0].lower(), _name_of(path).lower()))
+        if is_folder and (is_for_output or repository.is_ignored(f"{path}/any")):
             return False
         if repository.kind(path) is Kind.FOLDER:
             # Deleting its last file leaves the folder on this disk, but in no other clone.
             return is_folder and not repository.is_link(path) and next(repository.walk(path), None) is None
         return repository.lacks(path)
+
+    def _takes_its_place(self, new: str, old: str) -> bool:
+        """Not in an archive, nor as one of the parts into which a module is split."""
+        is_part = new.startswith(f"{posixpath.splitext(old)[0]}/") and not _KIND_OF_FILE.fullmatch(_name_of(new))
+        return not is_part and not is_archive(self._steps(new)[:-1])
 
     def _new_spelling(self, path: str, start: str, *, is_anchored: bool) -> str | None:
         if not is_within(path, start):

@@ -183,7 +183,7 @@ def target_removed(setup: Setup) -> Iterator[Defect]:
         effect = "gives the agent a command that fails" if mention.is_command else "sends the agent to a missing path"
         fault, advice = f"this change removes {old}", "Update the line, or remove it"
         if mention.new:
-            fault, advice = f"this change renames {old} to {quote(mention.new, 80)}", "Write the new name"
+            fault = f"this change renames {old} to {quote(mention.new, 80)}"
         if mention.replacement:
             advice = f"Write {quote(mention.replacement, 120)}"
             fix = Fix(f"Write {mention.replacement}", (Edit(mention.place.span, mention.replacement),), safe=False)

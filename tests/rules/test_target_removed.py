@@ -73,6 +73,9 @@ NOT_NAMED = [
     "Do not use `src/db/pool.py`.",
     "Read `src/db/pool.py` if it exists.",
     "Create `src/db/pool.py`.\n\nThen fill `src/db/pool.py`.",
+    "Create a file named `pool.py`.",
+    "Run `ls src/db/*.py 2>/dev/null`.",
+    "- Added a pool (`src/db/pool.py`)",
     "Save the queries in `src/db/`.",
     "Each is `src/db/<name>.py`.",
     "Run `gen > src/db/pool.py`.",
@@ -142,6 +145,11 @@ def test_it_speaks_only_while_this_change_removes_the_target(changed, cli):
         ({"AGENTS.md": "Run `npm run lint`.\n"}, {"package.json": "<<<<<<< HEAD\n"}),
         ({"AGENTS.md": "Run `make ship`.\n"}, NO_COMMANDS | {"ops.mk": "ship:\n\t./ship\n"}),
         ({"AGENTS.md": "Run `make ship`.\n"}, {"Makefile": "sh%:\n\t./$@\n"}),
+        (skill(".claude", body="Read `tasks.md`.") | {"changes/a/tasks.md": ""}, {"changes/a/tasks.md": None}),
+        (skill(".claude", body="Look for `scripts/`."), DELETED),
+        ({"AGENTS.md": "See `a.md`.\n", "plans/a.md": CODE}, {"plans/a.md": None, "plans/archive/a.md": CODE}),
+        ({"AGENTS.md": "See `rules/a.md`.\n", "archive/rules/a.md": ""}, {"archive/rules/a.md": None}),
+        ({"AGENTS.md": "Use `Logs/runs/`.\n", "Logs/runs/1.md": ""}, {"Logs/runs/1.md": None}),
         (skill("pack", body="Run `npm run lint`."), NO_COMMANDS),
     ],
 )
@@ -201,7 +209,8 @@ def test_a_rename_is_an_unsafe_fix(staged, cli, line, change, fixed):
     [
         ("Run `npm test`.", {"package.json": Json({"scripts": {"check": "vitest"}})}),
         ("See `src/db/pool.py`.", {"src/db/pool.py": None, "src/db/a pool.py": CODE}),
-        ("See `pool.py`.", {"src/db/pool.py": None, "archive/pool.py": CODE}),
+        ("See `src/db/pool.py`.", {"src/db/pool.py": None, "archive/src/db/pool.py": CODE}),
+        ("See `src/db/pool.py`.", {"src/db/pool.py": None, "src/db/pool/reading.py": CODE}),
     ],
 )
 def test_a_new_name_that_would_not_work_there_is_only_told(staged, cli, line, change):
