@@ -33,6 +33,10 @@ class Ownership:
         """Whether the repository shows that the host is used, or the settings say so."""
         return host in self._in_use
 
+    @property
+    def uses_any_host(self) -> bool:
+        return bool(self._in_use)
+
     def is_configured(self, host: Host) -> bool:
         """Whether it shows more use of the host than an instruction file."""
         return host in self._configured

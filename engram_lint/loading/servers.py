@@ -67,7 +67,8 @@ def _under_other_key(loader: Loader, holder: Node, key: str, is_nested: bool) ->
         return Defect(holder.key_place, fault, NO_SERVERS, did_you_mean(key), fix=fix)
     advice = f'Add "{key}" beside it, with the same servers, and keep "servers" for Visual Studio'
     defect = Defect(holder.key_place, fault, NO_SERVERS, advice)
-    is_lost = loader.setup.in_use and not _shows_visual_studio(loader.repository, posixpath.dirname(path))
+    is_for_this_host = loader.setup.in_use or not loader.ownership.uses_any_host
+    is_lost = is_for_this_host and not _shows_visual_studio(loader.repository, posixpath.dirname(path))
     return defect if is_lost else defect._replace(severity=Excuse.FOR_ANOTHER_HOST)
 
 

@@ -23,7 +23,8 @@ subject.recorded(
     Codex needs a description on a skill, and name, description and developer_instructions on an agent. Claude Code
     needs name and description on a subagent, a description on a plugin's skill that the model should see, and the
     mcpServers wrapper in a project's .mcp.json. Visual Studio reads
-    servers there, so a file with that key alone gets a note where the repository shows Visual Studio, or no other host.
+    servers there, so a file with that key alone gets a note where the repository shows Visual Studio, or only other
+    hosts.
     """,
 )
 subject.recorded(

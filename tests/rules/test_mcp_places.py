@@ -24,9 +24,14 @@ def test_the_key_that_holds_the_servers_is_blamed(repo, path, content, holder):
 
 
 @pytest.mark.parametrize(
-    "files", [{}, *(CLAUDE | {name: ""} for name in ("App.sln", "App.slnx", "src/App/App.csproj", ".vs/state"))]
+    "files",
+    [
+        {"App.sln": ""},
+        {"GEMINI.md": "Use tabs.\n"},
+        *(CLAUDE | {name: ""} for name in ("App.sln", "App.slnx", "src/App/App.csproj", ".vs/state")),
+    ],
 )
-def test_visual_studios_key_is_a_note_unless_only_other_hosts_show(repo, files):
+def test_visual_studios_key_is_a_note_where_it_or_only_other_hosts_show(repo, files):
     assert graded(repo(FOR_VISUAL_STUDIO | files)) == [("missing-key", "note")]
 
 
