@@ -101,7 +101,7 @@ def test_the_execute_bit_is_the_one_in_the_index(repo, cli, flags, in_index, exp
 
 
 @WITH_AND_WITHOUT_TRACKED
-def test_an_ordinary_run_starts_git_once(repo, cli, monkeypatch, flags):
+def test_an_ordinary_run_starts_git_twice(repo, cli, monkeypatch, flags):
     root = committed(repo(GUARD | {"guard.sh": Script(), "AGENTS.md": "A", "CLAUDE.md": Link("AGENTS.md")}))
     started = []
 
@@ -112,7 +112,8 @@ def test_an_ordinary_run_starts_git_once(repo, cli, monkeypatch, flags):
 
     monkeypatch.setattr(subprocess, "Popen", Counted)
     cli(root, *flags)
-    assert len(started) == 1
+    # Once for the index, and once for what the change removes.
+    assert len(started) == 2
 
 
 def test_gits_refusal_is_passed_on(repo, cli, monkeypatch):

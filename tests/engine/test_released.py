@@ -1,4 +1,4 @@
-"""What users stored with 0.1.0 keeps working. The files in released/ were made with that release, and never change."""
+"""What users stored with a release keeps working. The files in released/ were made with it, and never change."""
 
 import json
 
@@ -11,7 +11,11 @@ from tests.cases import FAULTS
 from tests.trees import PROJECT, lint, rules
 
 RELEASED = PROJECT / "tests/released"
-BASELINES = json.loads((RELEASED / "baselines-0.1.0.json").read_text("utf-8"))
+BASELINES = {
+    name: baseline
+    for path in RELEASED.glob("baselines-*.json")
+    for name, baseline in json.loads(path.read_bytes()).items()
+}
 
 
 @pytest.mark.parametrize("case", [case for case in FAULTS if case.id in BASELINES], ids=lambda case: case.id)
@@ -38,6 +42,15 @@ def test_each_setting_still_has_its_effect(repo, cli):
         ("unknown-tool", "note"),
     ]
     assert cli(root).code == 0
+
+
+def test_expectations_and_their_baseline_still_hold(repo):
+    files = {
+        ".engram-lint.toml": (RELEASED / "settings-0.2.0.toml").read_bytes(),
+        ".claude/settings.json": '{"permissions": {"defaultMode": "default"}}',
+    }
+    assert rules(lint(repo(files))) == ["expectation-not-met"] * 4
+    assert lint(repo(files | {".engram-lint-baseline.json": json.dumps(BASELINES["expectations"])})) == []
 
 
 SUPPRESSED = [
