@@ -1,6 +1,6 @@
 """What `target-removed` says on real commits that delete or rename a file, or drop a script or a make target.
 
-    python benchmarks/removed_targets.py [--commits N] FOLDER ...
+    python benchmarks/removed_targets.py [--commits N] [--older] FOLDER ...
 
 Each FOLDER holds clones with their history. Each commit is linted against its parent; nothing is checked out or run.
 Every finding is printed with its line, to be judged.
@@ -19,7 +19,7 @@ from engram_lint.errors import CannotLintError
 from engram_lint.model import RuleId
 from engram_lint.repository.commit import CommitStore
 
-RECENT = 300
+RECENT, OLDER = 300, 1500
 COMMAND_FILES = [":(glob)**/package.json", ":(glob)**/Makefile"]
 
 
@@ -27,9 +27,9 @@ def git(root, *words):
     return subprocess.run(["git", *words], cwd=root, capture_output=True, text=True, errors="replace").stdout
 
 
-def commits_of(root, most):
+def commits_of(root, most, reach=RECENT):
     """Of the recent commits, the latest that delete or rename a file, and the latest that seem to drop a command."""
-    recent = git(root, "rev-list", "--no-merges", "--min-parents=1", f"-{RECENT}", "HEAD").split()
+    recent = git(root, "rev-list", "--no-merges", "--min-parents=1", f"-{reach}", "HEAD").split()
     if not recent:
         return []
     log = ["log", "--no-walk=unsorted", "--no-renames", "--no-textconv", "--no-ext-diff"]
@@ -37,6 +37,11 @@ def commits_of(root, most):
     patches = git(root, *log, "--format=%x00%H", "--unified=0", *recent, "--", *COMMAND_FILES).split("\0")[1:]
     dropping = [patch.split()[0] for patch in patches if commands_in(patch, "-") - commands_in(patch, "+")]
     return list(dict.fromkeys(deleting[:most] + dropping[:most]))
+
+
+def older_commits_of(root, most):
+    usual = set(commits_of(root, most))
+    return [commit for commit in commits_of(root, 2 * most, OLDER) if commit not in usual]
 
 
 def commands_in(patch, sign):
@@ -59,12 +64,13 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--commits", type=int, default=40, help="how many commits of each kind to take from each clone")
+    parser.add_argument("--older", action="store_true", help="take the commits before those")
     arguments = parser.parse_args()
     counts = Counter()
     for root in (root for folder in arguments.folders for root in sorted(folder.resolve().iterdir()) if root.is_dir()):
         project = Project(root.as_posix(), [root.as_posix()], None, Options())
         before = counts["findings"]
-        for commit in commits_of(root, arguments.commits):
+        for commit in (older_commits_of if arguments.older else commits_of)(root, arguments.commits):
             try:
                 findings = findings_of(project, commit)
             except CannotLintError:

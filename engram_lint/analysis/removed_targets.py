@@ -30,6 +30,8 @@ _HAS_A_FILES_NAME = lazy.pattern(r".*\.\w+|[A-Z]\w*file")
 _KIND_OF_FILE = lazy.pattern(
     r"(?i)(?:index|main|mod|__init__|skill|agents|claude|gemini|readme)\.\w+|.*\.lockb?|.*-lock\.\w+|\.env"
 )
+# The line gives samples of names, or patterns.
+_SHOWS_NAMES = lazy.pattern(r"(?i)`\*\.|\b(?:e\.g\.|examples?\b|such as\b|(?:kebab|snake|camel|pascal)[-_ ]?case)")
 # These mean a file only in the prompt's own folder, or one above it.
 _OF_ANY_PROJECT = lazy.pattern(
     r"(?:package|tsconfig|composer|settings|config)\.\w+|(?:pyproject|Cargo)\.toml|requirements\.txt|go\.(?:mod|sum)"
@@ -38,7 +40,10 @@ _OF_ANY_PROJECT = lazy.pattern(
 _ONE_USERS = lazy.pattern(r"\.local(?:\.\w+)?\Z")
 # A prompt that means a file in one of these says so.
 _SAMPLES = frozenset({"examples", "fixtures", "__fixtures__", "samples", "templates", "testdata", "vendor"})
-_FOR_OUTPUT = frozenset({"build", "cache", "coverage", "dist", "logs", "out", "output", "scratch", "temp", "tmp"})
+# These are empty now and then, and whoever writes there makes them again.
+_FOR_OUTPUT = frozenset(
+    "active build cache coverage dist drafts inbox logs out output pending scratch temp tmp wip".split()
+)
 _OPTIONS = r"(?: +(?:--(?:filter|prefix|workspace|cwd|dir)|-[FCw]|workspace) +\S+| +-\S+)*"
 _SCRIPT = lazy.pattern(
     rf"(?<![\w./-])(?P<runner>npm|pnpm|yarn|bun){_OPTIONS}(?P<run> +run(?:-script)?{_OPTIONS})? +(?P<name>[\w:./-]++)"
@@ -65,7 +70,9 @@ _ASKS_FOR_IT = lazy.pattern(r"(?i)\b(?:if|whether|exists)\b[^.,`]{0,30}`\Z")
 _MAY_BE_ABSENT = lazy.pattern(r"(?i)`[\s*,(]*(?:(?:if|when|where) (?:it )?(?:exists|present|available|any)|optional)")
 _MAY_FAIL = lazy.pattern(r"2> ?/dev/null|\|\| *(?:true|echo)\b")
 _NOT_COMMITTED = lazy.pattern(r"(?i)git-?ignored|\b(?:untracked|not (?:committed|tracked|checked in))\b")
-_WRITES_IT = lazy.pattern(r"(?:\b(?:mkdir|touch|rm|rmdir|tee|mv|test)\b[^;&|]*|(?:>|-o|--out\w*|-[fde])[ =]*\"?)\Z")
+_WRITES_IT = lazy.pattern(
+    r"(?:\b(?:mkdir|touch|rm|rmdir|tee|mv|test|git add)\b[^;&|]*|(?:>|-o|--out\w*|-[fde])[ =]*\"?)\Z"
+)
 
 
 class Mention(NamedTuple):
@@ -137,14 +144,17 @@ class _Reader:
         self._repository, self._source = repository, source
         # Instructions describe this project. A skill or subagent is often written for any, and uses names in general.
         self._is_instructions = is_instructions
-        # A published skill works in other people's projects, so only what lies beside it is its own.
+        # A published skill works in other people's projects, so only its plugin, or the skills beside it, are its own.
         self._is_published = scope is not None and scope.level != "project"
         folders = [posixpath.dirname(path) for path in (source.real, source.path)]
         above = (start for folder in folders for start in reversed(lineage(folder, repository.root)))
         # Where a path may count from, nearest first.
         self._starts = [start for start in dict.fromkeys(above) if is_within(start, repository.root)]
+        own = repository.root
+        if scope and self._is_published:
+            own = scope.base if scope.level == "plugin" else posixpath.dirname(folders[0])
         # Asked of this prompt alone, the store leaves out what only its new lines name.
-        self._paths = repository.removed_paths([source])
+        self._paths = {old: new for old, new in repository.removed_paths([source]).items() if is_within(old, own)}
         has_commands = may_name_a_command(source) and not self._is_published
         self._commands = repository.removed_commands([source]) if has_commands else []
         self._by_name: defaultdict[str, list[str]] = defaultdict(list)
@@ -161,7 +171,7 @@ class _Reader:
             if not has_slash and not _HAS_A_FILES_NAME.fullmatch(written):
                 continue
             is_bare = "/" not in written and match["start"] != "./"
-            if is_bare and (_KIND_OF_FILE.fullmatch(written) or "`*." in Place(self._source, code.line).text):
+            if is_bare and (_KIND_OF_FILE.fullmatch(written) or _SHOWS_NAMES.search(self._source.text, *code.line)):
                 continue
             removed = {path.rstrip("/"): path for path in self._by_name.get(_name_of(written), ())}
             if not removed or not (found := self._resolve(written, list(removed), is_bare)):
@@ -196,13 +206,15 @@ class _Reader:
             return None if may_mean_another else (start, repository.real(path))
         # Such as `components/Button.tsx`, below a folder that the prompt leaves out.
         ends = [path for path in removed if path.endswith(f"/{written}")]
+        if "/" not in written and not is_bare:
+            return None
         if self._is_published or (is_bare and not self._is_instructions):
             ends = [path for path in ends if is_within(path, self._starts[0])]
         if len(ends) != 1 or owners:
             return None
         start = ends[0].removesuffix(f"/{written}")
         left_out = [step for step in self._steps(start) if step not in self._steps(self._source.path)]
-        is_vague = is_bare and (_OF_ANY_PROJECT.fullmatch(written) or "." not in written)
+        is_vague = is_bare and (_OF_ANY_PROJECT.fullmatch(written) or "." not in written[1:])
         return None if is_vague or _SAMPLES.intersection(left_out) or is_archive(left_out) else (start, ends[0])
 
     def _steps(self, path: str) -> list[str]:

@@ -62,14 +62,17 @@ class Removals:
         return any(folder + name not in self._deleted for name in self._listing.files_below(f"/{folder}"))
 
     def _new_path(self, path: str) -> str | None:
-        """A folder is renamed if most of its files go to one other folder, and keep their places in it."""
+        """A folder is renamed if most of its files go to one new folder, and keep their places in it."""
         renames = self._comparison.renames
         if path not in self._emptied:
             return renames.get(path)
         files = self._emptied[path]
         moves = [(renames[file], file[len(path) - 1 :]) for file in files if file in renames]
         folders = [new.removesuffix(rest) + "/" for new, rest in moves if new.endswith(rest)]
-        return folders[0] if len(set(folders)) == 1 and 2 * len(folders) > len(files) else None
+        if len(set(folders)) != 1 or 2 * len(folders) <= len(files):
+            return None
+        inside = (folders[0] + name for name in self._listing.files_below(f"/{folders[0]}"))
+        return folders[0] if self._comparison.added.issuperset(inside) else None
 
     def commands(self, named_in: tuple[str, ...]) -> list[tuple[str, str, str | None]]:
         lost = []

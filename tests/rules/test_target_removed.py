@@ -76,6 +76,8 @@ NOT_NAMED = [
     "Create a file named `pool.py`.",
     "Run `ls src/db/*.py 2>/dev/null`.",
     "- Added a pool (`src/db/pool.py`)",
+    "Name modules in snake_case, as `pool.py` is.",
+    "Run `cd other && ./setup.sh`.",
     "Save the queries in `src/db/`.",
     "Each is `src/db/<name>.py`.",
     "Run `gen > src/db/pool.py`.",
@@ -150,6 +152,7 @@ def test_it_speaks_only_while_this_change_removes_the_target(changed, cli):
         ({"AGENTS.md": "See `a.md`.\n", "plans/a.md": CODE}, {"plans/a.md": None, "plans/archive/a.md": CODE}),
         ({"AGENTS.md": "See `rules/a.md`.\n", "archive/rules/a.md": ""}, {"archive/rules/a.md": None}),
         ({"AGENTS.md": "Use `Logs/runs/`.\n", "Logs/runs/1.md": ""}, {"Logs/runs/1.md": None}),
+        (skill("pack", body="Read `src/app.py`."), {"src/app.py": None}),
         (skill("pack", body="Run `npm run lint`."), NO_COMMANDS),
     ],
 )
@@ -217,6 +220,17 @@ def test_a_new_name_that_would_not_work_there_is_only_told(staged, cli, line, ch
     root = staged(line, change)
     assert "this change renames" in cli(root, "--fix", "--unsafe-fixes").out
     assert (root / "AGENTS.md").read_text() == f"{line}\n"
+
+
+def test_a_folder_that_is_emptied_into_another_is_not_renamed(staged):
+    (finding,) = lint(staged("See `src/db/`.", {"src/db/pool.py": None, "scripts/pool.py": CODE}))
+    assert finding.message.startswith('this change removes the folder "src/db/"')
+
+
+def test_a_published_skill_is_checked_for_its_own_files(staged):
+    script = "pack/skills/audit/bin/check.py"
+    root = staged(skill("pack", body="Run `python bin/check.py`.") | {script: CODE}, {script: None})
+    assert marked(root) == ["bin/check.py"]
 
 
 def test_fixing_one_name_does_not_hide_the_next(staged, cli):
