@@ -28,17 +28,19 @@ PHRASE = {"type": "string", "pattern": r"^[a-z].*[^.]$"}
 POWER = record(
     ["power", "wider", "does"],
     power={"enum": ["code", "data", "protection", "text"]},
-    wider={"anyOf": [{"enum": ["set", "unset", "only"]}, {"type": "array", "minItems": 2}]},
+    wider={"anyOf": [{"enum": ["set", "unset", "any", "only"]}, {"type": "array", "minItems": 2}]},
     does=PHRASE,
     when=PHRASE,
     runs={"const": True},
+    prints_secret={"const": True},
+    is_server={"const": True},
     only_if={"type": "object"},
 )
 EFFECT = {"anyOf": [{"enum": ["none", "changed", "modelled", "variables", "unknown"]}, POWER]}
 FILE = {
     "oneOf": [
-        record(["schema"], schema={"enum": NAMES}),
-        record(["variables"], variables={"const": True}, others=EFFECT),
+        record(["schema"], schema={"enum": NAMES}, shared={"const": True}),
+        record(["variables"], variables={"const": True}, others=EFFECT, shared={"const": True}),
         record(["lines"], lines=EFFECT),
         record(["whole"], whole=EFFECT),
     ]

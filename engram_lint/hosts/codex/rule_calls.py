@@ -114,11 +114,10 @@ def _read(source: Source) -> Content:
             rule = _prefix_rule(source, call, arguments, content.errors)
             content.rules.append(rule)
             content.errors += _failed_examples(source, rule, arguments, content)
-        elif call.function == "network_rule":
-            content.has_network_rules = True
         elif call.function == "host_executable":
             _add_executable(arguments, content)
         else:
+            content.has_network_rules = True
             content.errors += _network_errors(arguments)
     return content
 
