@@ -38,6 +38,7 @@ _OF_ANY_PROJECT = lazy.pattern(
     r"|setup\.py|pom\.xml|\.git\w+"
 )
 _ONE_USERS = lazy.pattern(r"\.local(?:\.\w+)?\Z")
+_SHELF = lazy.pattern(r"(?i)[._]*(?:legacy|archives|attic)")
 # A prompt that means a file in one of these says so.
 _SAMPLES = frozenset({"examples", "fixtures", "__fixtures__", "samples", "templates", "testdata", "vendor"})
 # These are empty now and then, and whoever writes there makes them again.
@@ -152,7 +153,8 @@ class _Reader:
         self._starts = [start for start in dict.fromkeys(above) if is_within(start, repository.root)]
         own = repository.root
         if scope and self._is_published:
-            own = scope.base if scope.level == "plugin" else posixpath.dirname(folders[0])
+            beside = posixpath.dirname(folders[0])
+            own = scope.base if scope.level == "plugin" else folders[0] if beside == repository.root else beside
         # Asked of this prompt alone, the store leaves out what only its new lines name.
         self._paths = {old: new for old, new in repository.removed_paths([source]).items() if is_within(old, own)}
         has_commands = may_name_a_command(source) and not self._is_published
@@ -177,6 +179,9 @@ class _Reader:
             if not removed or not (found := self._resolve(written, list(removed), is_bare)):
                 continue
             start, target = found
+            # Such as /api/users, which is an address even where a folder below src/app serves it.
+            if match["start"] == "/" and start not in self._starts:
+                continue
             is_folder, renamed = removed[target].endswith("/"), self._paths[removed[target]]
             if (is_folder and not has_slash) or not self._is_gone(target, is_folder):
                 continue
@@ -245,7 +250,8 @@ class _Reader:
     def _takes_its_place(self, new: str, old: str) -> bool:
         """Not in an archive, nor as one of the parts into which a module is split."""
         is_part = new.startswith(f"{posixpath.splitext(old)[0]}/") and not _KIND_OF_FILE.fullmatch(_name_of(new))
-        return not is_part and not is_archive(self._steps(new)[:-1])
+        folders = [step for step in self._steps(new)[:-1] if step not in self._steps(old)]
+        return not (is_part or is_archive(folders) or any(map(_SHELF.fullmatch, folders)))
 
     def _new_spelling(self, path: str, start: str, *, is_anchored: bool) -> str | None:
         if not is_within(path, start):

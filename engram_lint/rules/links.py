@@ -176,7 +176,8 @@ def target_removed(setup: Setup) -> Iterator[Defect]:
     working tree. So the finding ends with the commit. For a whole branch, engram-lint diff shows it as a row.
 
     These are not reported: a file that git now ignores, a bare name that other files still have, a script or target
-    that another package.json or Makefile still has, and a line that speaks of the removal or has the file made.
+    that another package.json or Makefile still has, and a line that speaks of the removal, has the file made, or is
+    written in this very change. A published skill runs in other projects, so only its own files count.
     """
     for mention in removed_targets(setup):
         old, fix = f"the {mention.kind} {quote(mention.old, 80)}", None

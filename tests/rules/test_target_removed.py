@@ -152,6 +152,8 @@ def test_it_speaks_only_while_this_change_removes_the_target(changed, cli):
         ({"AGENTS.md": "See `a.md`.\n", "plans/a.md": CODE}, {"plans/a.md": None, "plans/archive/a.md": CODE}),
         ({"AGENTS.md": "See `rules/a.md`.\n", "archive/rules/a.md": ""}, {"archive/rules/a.md": None}),
         ({"AGENTS.md": "Use `Logs/runs/`.\n", "Logs/runs/1.md": ""}, {"Logs/runs/1.md": None}),
+        ({"AGENTS.md": "Call `GET /api/users`.\n", "app/api/users/route.ts": ""}, {"app/api/users/route.ts": None}),
+        ({"audit/SKILL.md": markdown("name: audit\ndescription: A.", "Read `src/app.py`.")}, {"src/app.py": None}),
         (skill("pack", body="Read `src/app.py`."), {"src/app.py": None}),
         (skill("pack", body="Run `npm run lint`."), NO_COMMANDS),
     ],
@@ -213,6 +215,7 @@ def test_a_rename_is_an_unsafe_fix(staged, cli, line, change, fixed):
         ("Run `npm test`.", {"package.json": Json({"scripts": {"check": "vitest"}})}),
         ("See `src/db/pool.py`.", {"src/db/pool.py": None, "src/db/a pool.py": CODE}),
         ("See `src/db/pool.py`.", {"src/db/pool.py": None, "archive/src/db/pool.py": CODE}),
+        ("See `src/db/pool.py`.", {"src/db/pool.py": None, ".legacy/pool.py": CODE}),
         ("See `src/db/pool.py`.", {"src/db/pool.py": None, "src/db/pool/reading.py": CODE}),
     ],
 )
