@@ -1,5 +1,6 @@
 """One fault gives one finding, whichever hosts and copies have it."""
 
+from engram_lint.engine.merging import _advice_for_each
 from tests.builders import BROKEN_YAML, Link, copilot, skill
 from tests.trees import lint, rules
 
@@ -46,3 +47,9 @@ def test_a_linked_folder_of_skills_is_read_once(repo):
     assert rules(lint(repo(skill(".claude", copilot.BAD_YAML) | {".github/skills": Link("../.claude/skills")}))) == [
         "invalid-syntax"
     ]
+
+
+def test_advice_that_differs_names_each_host():
+    assert _advice_for_each({"Add it": ["Codex", "Devin"]}) == "Add it"
+    by_advice = {'Did you mean "exec"?': ["Devin"], "Add it": ["Codex", "Cursor"]}
+    assert _advice_for_each(by_advice) == 'For Devin, did you mean "exec"? For Codex and Cursor, add it'
