@@ -71,8 +71,8 @@ _IN_ANY_TEXT = [
     _form(
         "-h", rf"""(?:-H|--header)[ =]?\\?["'](?!(?i:content-|accept|user-agent))[\w-]++:[ ]?+{_SCHEME}?+([^"'\\\n]+)"""
     ),
-    # The same in a rule that has no quotes
-    _form("-h", rf"""(?:-H|--header)[ =](?!(?i:content-|accept|user-agent))[\w-]++:[ ]?+{_SCHEME}?+({_WORD})"""),
+    # The same in a rule that has no quotes. Docker's -H takes an address.
+    _form("-h", rf"""(?:-H|--header)[ =](?!(?i:content-|accept|user-agent))[\w-]++:(?!//)[ ]?+{_SCHEME}?+({_WORD})"""),
     # curl -u me:x, curl -u x:
     _form(
         ":", rf"""(?:[\s:]-[a-zA-Z]{{0,5}}u|--(?:proxy-)?user)[ =]?\\?["']?[^\s/:"']{{0,99}}:(?!\d+\b|//)({_WORD})"""

@@ -45,7 +45,8 @@ def _row(setup: Setup, holding: Holding) -> _Row:
         name = _in_common_words(holding.rule)
     elif key.kind == "hook":
         moment = setup.host.hooks.events[key.event].meaning
-        name += f" ({key.event if moment is Moment.OTHER else moment.value})"
+        # Hosts that share an event's name differ in its first letter.
+        name += f" ({key.event[0].upper() + key.event[1:] if moment is Moment.OTHER else moment.value})"
     if holding.scope and holding.scope.plugin:
         # Some hosts put the plugin's name in that of its skill, and each may know the plugin by another name.
         name = name.removeprefix(f"{holding.scope.plugin}:")
@@ -58,6 +59,9 @@ def _row(setup: Setup, holding: Holding) -> _Row:
 
 def _in_common_words(rule: Permission) -> str:
     """So that `Bash(git push *)` and `Exec(git push)` share a row."""
+    # Taken apart, it might lose the marks that give its secret away.
+    if secrets.mask(rule.text) != rule.text:
+        return rule.text
     role = role_of(rule.tools[0]) or rule.tools[0]
     verb = _VERBS.get(role, role)
     if not rule.prefix:

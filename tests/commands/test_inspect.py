@@ -156,6 +156,46 @@ def test_compare_keeps_a_mode_called_default_apart_from_none(repo, cli):
     assert row["hosts"] == {"codex": "not set", "claude": "default"}
 
 
+def compared(cli, root):
+    rows = json.loads(cli(root, "inspect", "--compare", "--format", "json").out)["rows"]
+    return {(row["kind"], row["name"]): row["hosts"] for row in rows}
+
+
+def test_compare_gives_a_permission_rule_one_row_in_every_hosts_spelling(repo, cli):
+    files = {
+        ".claude/settings.json": '{"permissions": {"deny": ["Bash(git push *)"], "allow": ["Bash(make *)"]}}',
+        ".codex/rules/a.rules": 'prefix_rule(pattern = ["git", "push"], decision = "prompt")\n',
+    }
+    assert compared(cli, repo(files)) == {
+        ("permission", "run git push *"): {"claude": "deny", "codex": "ask"},
+        ("permission", "run make *"): {"claude": "allow", "codex": "absent"},
+    }
+
+
+def test_compare_lists_every_hook_by_what_its_event_means(repo, cli):
+    handler = {"type": "command", "command": "true"}
+    claude = {event: [{"hooks": [handler]}] for event in ("SessionStart", "SessionEnd", "Notification")}
+    files = {
+        ".claude/settings.json": json.dumps({"hooks": claude}),
+        ".gemini/settings.json": json.dumps({"hooks": {"SessionStart": [{"hooks": [handler]}]}}),
+        ".cursor/hooks.json": json.dumps({"version": 1, "hooks": {"sessionEnd": [{"command": "true"}]}}),
+    }
+    assert compared(cli, repo(files)) == {
+        ("hook", '"true" (when a session starts)'): {"claude": "runs", "gemini": "runs", "cursor": "runs"},
+        ("hook", '"true" (SessionEnd)'): {"claude": "runs", "gemini": "absent", "cursor": "runs"},
+        ("hook", '"true" (Notification)'): {"claude": "runs", "gemini": "absent", "cursor": "absent"},
+    }
+
+
+def test_compare_gives_a_plugins_skill_one_row_whatever_each_host_calls_the_plugin(repo, cli):
+    files = {
+        ".claude-plugin/plugin.json": '{"name": "kit"}',
+        ".codex-plugin/plugin.json": '{"name": "kit-codex", "skills": "./skills/"}',
+        "skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships.\n---\nShip it.\n",
+    }
+    assert compared(cli, repo(files)) == {("skill", "ship in the plugin"): {"claude": "loaded", "codex": "loaded"}}
+
+
 def test_inspect_shows_what_cursor_takes_from_other_hosts(repo, cli):
     files = IN_USE | subagent(".claude", "tools: Read") | skill(".codex") | claude_hooks("PreToolUse", "Bash|Edit")
     root = repo(files | {"AGENTS.md": "Round.", "CLAUDE.md": Link("AGENTS.md")})
