@@ -9,10 +9,9 @@ from engram_lint.analysis.holdings.settings import settings_of
 from engram_lint.model import Setup
 
 
-def account_of(setup: Setup, *, with_loose: bool = False) -> dict[Key, Holding]:
-    """All but the files of holdings/files.py. `with_loose` adds the skills that lie where no host looks."""
+def account_of(setup: Setup) -> dict[Key, Holding]:
+    """All but the files of holdings/files.py. Skills that lie where no host looks count: people install them."""
     held = {key: replace(each, code=each.follow()) if each.follow else each for key, each in holdings_of(setup).items()}
-    if with_loose:
-        held |= {each.key._replace(entry=each.source.path): each for each in skill_holdings(setup, loose=True)}
+    held |= {each.key: each for each in skill_holdings(setup, loose=True)}
     prompts = {holding.key: holding for holding in prompt_holdings(setup, held)}
     return held | settings_of(setup, held) | prompts

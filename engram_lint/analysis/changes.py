@@ -7,14 +7,14 @@ from typing import NamedTuple
 from engram_lint.analysis.accounts import account_of
 from engram_lint.analysis.causes import Causes
 from engram_lint.analysis.differences import Pair, differing_pairs
-from engram_lint.analysis.directions import DIRECTIONS, Direction, direction_of, power_of
+from engram_lint.analysis.directions import DIRECTIONS, UNEXPLAINED, Direction, direction_of, power_of
 from engram_lint.analysis.holdings import holdings_of
 from engram_lint.analysis.holdings.files import Files
 from engram_lint.analysis.holdings.record import Holding, Key
 from engram_lint.analysis.holdings.rules import Rules
 from engram_lint.analysis.holdings.settings import DEFINITIONS
 from engram_lint.analysis.references import removed_targets
-from engram_lint.model import Defect, Permission, Setup
+from engram_lint.model import Defect, Permission, Setup, Standing
 from engram_lint.repository import is_within
 from engram_lint.repository.changed_files import ChangedFiles
 from engram_lint.syntax.document import KeyPath, Place
@@ -55,7 +55,9 @@ def changes_between(before: Setup, after: Setup, changed: ChangedFiles) -> list[
     places, folders = old_files.paths | new_files.paths, old_files.folders | new_files.folders
     paths = changed.among(places, folders)
     pairs += differing_pairs(old_files.holdings(paths), new_files.holdings(paths))
-    changes = _changes(before, after, _without_repeats(pairs), old, new)
+    pairs = [pair for pair in _without_repeats(pairs) if not _is_installed_from_pack(pair, after)]
+    changes = _changes(before, after, pairs, old, new)
+    changes = [_as_edit_if_in_both(change, before, after) for change in changes]
     for submodule in changed.submodules:
         holds_one = any(is_within(path, submodule) for path in places | folders)
         if holds_one or any(is_within(submodule, folder) for folder in folders):
@@ -77,6 +79,24 @@ def _still_named(setup: Setup) -> Iterator[Change]:
             fate = f"renamed to {new}" if new else "removed"
             detail = f"this {mention.kind} is {fate}, but is still named"
             yield Change("changed", "reference", old, "present", new, mention.place, None, detail)
+
+
+def _is_installed_from_pack(pair: Pair, after: Setup) -> bool:
+    """Such a skill is not gone: it has a row under the host that now loads it."""
+    old = pair.old
+    if pair.new or not (old and old.scope and old.scope.level == "loose"):
+        return False
+    path = old.source.real
+    return after.repository.is_file(path) and after.standing.get(after.repository.read(path)) is not Standing.LOOSE
+
+
+def _as_edit_if_in_both(change: Change, before: Setup, after: Setup) -> Change:
+    """A file that needs a row at only one revision was neither added nor removed."""
+    if change.kind != "file" or change.cause or {change.before, change.after} != {None, "present"}:
+        return change
+    if all(setup.repository.is_file(f"{setup.repository.root}/{change.subject}") for setup in (before, after)):
+        return change._replace(before="present", after="present", detail="it changed")
+    return change
 
 
 def _without_repeats(pairs: list[Pair]) -> list[Pair]:
@@ -214,7 +234,7 @@ def _effect(pair: Pair) -> str | None:
         return "runs this code, which can block"
     effects = [each.effect for each in (pair.new, pair.old) if each and each.effect]
     if any(effect.kind == "unknown" and not effect.does for effect in effects):
-        return "we do not know what it does"
+        return UNEXPLAINED
     return next((effect.does for effect in effects if effect.does), None)
 
 

@@ -6,7 +6,10 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from engram_lint.analysis.holdings.hooks import TIMEOUT
-from engram_lint.analysis.holdings.record import Holding, Key, Reach
+from engram_lint.analysis.holdings.record import ITS_SCRIPT, Holding, Key, Reach
+
+# Elsewhere the same marks add a port or a host.
+_FETCHES_PACKAGES = r"\b(?:npx|bunx|pnpx|npm|pnpm|yarn|bun|deno|uvx?|pipx|dnx|go|docker|podman)\b"
 
 
 class Pair(NamedTuple):
@@ -56,6 +59,8 @@ class Pair(NamedTuple):
             return True
         if new.versions and sorted(old.versions.values()) != sorted(new.versions.values()):
             return True
+        if new.code.files and old.versions.get(ITS_SCRIPT) != new.versions[ITS_SCRIPT]:
+            return True
         if not new.key.event:
             return False
         # A guard that runs out of time lets the call through.
@@ -67,7 +72,9 @@ class Pair(NamedTuple):
 def only_pins(old: str, new: str) -> bool:
     """Whether the new command differs only in that it fixes versions that were open."""
     was, now = old.split(), new.split()
-    pin = r"(?:@|==|:)v?\d[\w.+-]*|@sha256:\w+"
+    if not re.search(_FETCHES_PACKAGES, old):
+        return False
+    pin = r"(?:@|==|:)v?\d+(?:\.\d+){0,2}(?:[-+][\w.-]+|\.?(?:a|b|rc|post|dev)\d+)?|@sha256:\w+"
     edited = [(re.sub(r"[@:]latest$", "", a), b) for a, b in zip(was, now, strict=False) if a != b]
     is_command = len(was) == len(now) > 1 and "://" not in "".join(a for a, _ in edited)
     return is_command and all(b.startswith(a) and re.fullmatch(pin, b[len(a) :]) for a, b in edited)

@@ -10,6 +10,7 @@ Direction = Literal["wider", "unknown", "changed", "narrower"]
 # Both by risk.
 DIRECTIONS: tuple[Direction, ...] = ("wider", "unknown", "narrower", "changed")
 POWERS: tuple[Power, ...] = ("code", "data", "text", "protection")
+UNEXPLAINED = "we do not know what it does"
 
 
 def direction_of(pair: Pair) -> Direction:
@@ -39,7 +40,7 @@ def power_of(holding: Holding) -> Power | None:
     if holding.effect:
         return holding.effect.power
     if holding.runs:
-        return "data" if holding.runs.startswith(("http://", "https://")) else "code"
+        return "data" if holding.runs.lstrip("'").startswith(("http://", "https://")) else "code"
     if holding.key.kind in ("permission", "mode", "sandbox"):
         return "protection"
     return "protection" if holding.key.kind in ("skill", "subagent") and not _is_plain(holding) else None

@@ -7,6 +7,7 @@ from engram_lint.analysis.reached_code import Code, code_reached
 from engram_lint.analysis.scripts import event_protocol_of, located_commands, scripts_of, skill_folder
 from engram_lint.model import Hook, Setup
 from engram_lint.model.facts import Moment
+from engram_lint.syntax.document import Node
 from engram_lint.text import lazy
 
 _APPROVAL_KEY = lazy.pattern(r"""permissionDecision|behavior|\bdecision\W{1,6}approve\b""")
@@ -26,9 +27,17 @@ def code_of(setup: Setup, hook: Hook) -> Code:
         starts = [*visited, *filter(None, [skill_folder(hook)]), hook.scope.base]
         if hook.working_directory:
             starts.insert(0, posixpath.normpath(f"{hook.scope.base}/{hook.working_directory.text}"))
-        return code_reached(setup, hook.summary, starts, scripts)
+        commands = [hook.summary, *(node.text for node in other_commands(setup, hook))]
+        return code_reached(setup, "\n".join(commands), starts, scripts)
 
     return setup.derive((code_of, hook), follow)
+
+
+def other_commands(setup: Setup, hook: Hook) -> list[Node]:
+    """Those that it runs instead on another system."""
+    keys = setup.host.hooks.keys
+    nodes = filter(None, map(hook.handler.get, (*keys.command, *keys.command_elsewhere)))
+    return [node for node in nodes if hook.command and node.text not in ("", hook.command.text)]
 
 
 def approves_calls(setup: Setup, hook: Hook) -> bool:

@@ -26,7 +26,7 @@ class HostFiles:
     @cached_property
     def folders(self) -> list[str]:
         """The host's own folders, wherever they lie, and the shared one if it reads that."""
-        host = self._setup.host
+        host, root = self._setup.host, self._repository.root
         names = [host.folder, host.plugin_folder, *host.own.folders]
         if host.shares_folder:
             names[:1] = [posixpath.dirname(name) for name in host.own.files if name.count("/") > 1]
@@ -34,7 +34,13 @@ class HostFiles:
             names += host.own.folders_holding
         if SHARED_FOLDER in host.also_reads.folders and (self._setup.in_use or SHARED_FOLDER in host.default_for):
             names.append(SHARED_FOLDER)
-        return sorted({folder for name in names if name for folder in self._repository.folders_named(name)})
+        found = {folder for name in names if name for folder in self._repository.folders_named(name)}
+        linked = {self._repository.real(folder) for folder in found if self._repository.is_link(folder)}
+        found.update(filter(self._repository.is_inside, linked - {root}))
+        # macOS and Windows open these under the right name.
+        right = {name.partition("/")[0] for name in (*names, *host.own.files, *host.default_for) if name}
+        miscased = (name for name in self._repository.entries(root) if name not in right and name.lower() in right)
+        return sorted(found.union(f"{root}/{name}" for name in miscased))
 
     @cached_property
     def known(self) -> dict[str, Mapping[str, Any]]:
@@ -62,18 +68,30 @@ class HostFiles:
         return ((base, glob, entry) for base, entries in self._by_base.items() for glob, entry in entries)
 
     @cached_property
-    def _by_base(self) -> dict[str, list[tuple[str, Mapping[str, Any]]]]:
-        setup, root = self._setup, self._repository.root
-        opened = [source.path for source in setup.standing if is_within(source.path, root)]
-        projects = {root, *_above(opened, setup.host.folder)}
+    def plugins(self) -> set[str]:
+        """The folders of those that the host has loaded."""
+        setup = self._setup
         scopes = {each.scope for held in (setup.skills, setup.hooks, setup.servers) for each in held}
-        plugins = {scope.base for scope in scopes if scope.level == "plugin"}
-        plugins.update(_above([path for path in opened if path.endswith("/plugin.json")], setup.host.plugin_folder))
+        manifests = [path for path in self._opened if path.endswith("/plugin.json")]
+        return {scope.base for scope in scopes if scope.level == "plugin"} | _above(manifests, setup.host.plugin_folder)
+
+    @cached_property
+    def _opened(self) -> list[str]:
+        return [source.path for source in self._setup.standing if is_within(source.path, self._repository.root)]
+
+    @cached_property
+    def _by_base(self) -> dict[str, list[tuple[str, Mapping[str, Any]]]]:
+        setup = self._setup
+        projects = {self._repository.root, *_above(self._opened, setup.host.folder)}
+        settings = {file.root.source.path for file in setup.settings}
         by_base: dict[str, list[tuple[str, Mapping[str, Any]]]] = {}
         for glob, entry in known_files(setup.host.id).items():
             if setup.in_use or not entry.get("shared"):
-                for base in sorted(plugins if glob.startswith(_PLUGIN) else projects):
-                    by_base.setdefault(base, []).append((glob.removeprefix(_PLUGIN), entry))
+                for base in sorted(self.plugins if glob.startswith(_PLUGIN) else projects):
+                    name = glob.removeprefix(_PLUGIN)
+                    # A host's own folder may be published as a plugin. Its settings are still the project's.
+                    if name == glob or f"{base}/{name}" not in settings:
+                        by_base.setdefault(base, []).append((name, entry))
         return by_base
 
 

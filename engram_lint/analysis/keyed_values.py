@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from engram_lint.repository import Source, Span
@@ -12,6 +13,7 @@ from engram_lint.syntax.json_file import JsonDialect, read_json
 from engram_lint.syntax.toml_file import read_toml
 
 _LENIENT = JsonDialect(comments=True, trailing_commas=True, empty=True)
+_MOST_LATER_LINES = 200
 _NAMING_KEYS = ("name", "label", "id")
 _ASSIGNMENT = (
     r"""(?m)^[\ufeff \t]*(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=|:[ \t])[ \t]*("[^"]*"|'[^']*'|`[^`]*`|[^#\r\n]*)"""
@@ -23,6 +25,8 @@ class KeyedValue(NamedTuple):
     effect: Effect
     # The scalars and empty containers at or below the node that have this effect.
     leaves: list[Node]
+    # For an exception in a list of patterns, the lines after it that may take it back.
+    overruled_by: frozenset[str] | None = None
 
     @property
     def is_set(self) -> bool:
@@ -118,7 +122,12 @@ def values_of_known_file(source: Source, entry: Mapping[str, Any], host: str) ->
         lines = re.finditer(r"(?m)^\ufeff?([^#\s\ufeff](?:[^\r\n]*\S)?)", source.text)
         nodes = _as_document(source, {(index,): (line[1], line.span(1)) for index, line in enumerate(lines)})
         effect = read_effect(entry["lines"])
-        return [KeyedValue(node, _reversed(effect) if node.text[0] == "!" else effect, [node]) for node in nodes]
+        return [
+            _exception(node, effect, nodes[after : after + _MOST_LATER_LINES])
+            if node.text[0] == "!"
+            else KeyedValue(node, effect, [node])
+            for after, node in enumerate(nodes, 1)
+        ]
     variables = re.finditer(_ASSIGNMENT, source.text)
     nodes = _as_document(source, {(each[1],): (each[2].strip().strip("\"'`"), each.span(1)) for each in variables})
     values = (
@@ -127,9 +136,15 @@ def values_of_known_file(source: Source, entry: Mapping[str, Any], host: str) ->
     return [value for value in values if value.effect.kind != "none"]
 
 
-def _reversed(effect: Effect) -> Effect:
-    """That of a line that makes an exception."""
-    return effect._replace(wider="set", does="makes an exception for the files that match")
+def _exception(line: Node, effect: Effect, later: list[Node]) -> KeyedValue:
+    def name_in(node: Node) -> str:
+        return node.text.lstrip("!").rstrip("/").rpartition("/")[2]
+
+    name = name_in(line)
+    rules = {node.text: name_in(node) for node in later if node.text[0] != "!"}
+    overlapping = (rule for rule, other in rules.items() if fnmatchcase(name, other) or fnmatchcase(other, name))
+    effect = effect._replace(wider="set", does="makes an exception for the files that match")
+    return KeyedValue(line, effect, [line], frozenset(overlapping))
 
 
 def _as_document(source: Source, values: dict[KeyPath, tuple[str, tuple[int, int]]]) -> list[Node]:

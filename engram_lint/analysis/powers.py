@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_lint.analysis.accounts import account_of
-from engram_lint.analysis.directions import power_of
+from engram_lint.analysis.directions import UNEXPLAINED, power_of
 from engram_lint.analysis.holdings.files import Files
 from engram_lint.analysis.holdings.record import PRESENT, Holding
-from engram_lint.analysis.hook_code import approves_calls, code_of
+from engram_lint.analysis.hook_code import approves_calls, code_of, other_commands
 from engram_lint.analysis.reached_code import Code
 from engram_lint.loading.handlers import matcher_text
 from engram_lint.model import Hook, Setup
@@ -21,7 +21,8 @@ _ALWAYS = "in every session"
 class Use(NamedTuple):
     """One use of a power."""
 
-    power: Power
+    # None for a key or a file that we cannot explain.
+    power: Power | None
     # The command, address, rule or key, without its secrets.
     subject: str
     # What the host does with it.
@@ -33,7 +34,7 @@ class Use(NamedTuple):
 
 
 def powers_in(setup: Setup) -> list[Use]:
-    held = account_of(setup, with_loose=True)
+    held = account_of(setup)
     files = Files(setup, held)
     paths = files.paths | {path for folder in files.folders for path in _listed(setup, folder)}
     holdings = [*held.values(), *files.holdings(sorted(paths)).values()]
@@ -57,6 +58,8 @@ def _of_hook(setup: Setup, hook: Hook) -> Iterator[Use]:
     place = (hook.command or hook.handler).place
     if hook.command:
         yield Use("code", hook.masked_summary, "runs this hook", when, place, _paths(code_of(setup, hook)))
+        for node in other_commands(setup, hook):
+            yield Use("code", f"{node.key}: {secrets.mask(node.text)}", "runs this hook", when, node.place)
     elif hook.kind == "http":
         yield Use("data", hook.masked_summary, "posts the event to this address", when, place)
     elif hook.kind != "prompt":
@@ -67,7 +70,7 @@ def _of_hook(setup: Setup, hook: Hook) -> Iterator[Use]:
 
 def _of_holding(setup: Setup, holding: Holding) -> Iterator[Use]:
     key, power = holding.key, power_of(holding)
-    if power is None or not holding.grants:
+    if not (holding.is_unknown or (power and holding.grants)):
         return
     name, state = secrets.mask(holding.rule.text if holding.rule else key.name), holding.state
     when = f"with {key.within}" if key.within.startswith("the plugin") else _ALWAYS
@@ -75,7 +78,8 @@ def _of_holding(setup: Setup, holding: Holding) -> Iterator[Use]:
         subject = name if state in ("set", "present", "a script") else f"{name}: {state}"
         if key.kind == "setting" and holding.owner and holding.owner.kind == "server":
             subject = f"{secrets.mask(holding.owner.name)}.{subject}"
-        yield Use(power, subject, holding.effect.does, holding.effect.when, holding.place, _paths(holding.code))
+        does = holding.effect.does or UNEXPLAINED
+        yield Use(power, subject, does, holding.effect.when, holding.place, _paths(holding.code))
     elif key.kind == "server":
         effect = "starts this MCP server" if power == "code" else "sends tool calls to this MCP server"
         yield Use(

@@ -14,12 +14,14 @@ from engram_lint.reports.terminal import Terminal
 from engram_lint.repository import absolute
 from engram_lint.views.audit import audit
 
+_OF_UNKNOWN = ("host", "subject", "effect", "place")
+
 
 def main(words: list[str]) -> int:
     description = "Show what these files make an agent run, and where they send data. Nothing is run."
     parser = report_parser("audit", description)
     parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="a repository or a folder of skills")
-    parser.add_argument("--all", action="store_true", help="do not fold long lists of rules")
+    parser.add_argument("--all", action="store_true", help="do not fold long lists")
     arguments = parser.parse_intermixed_args(words)
     if not os.path.lexists(arguments.path):
         raise CannotLintError(f"{arguments.path}: no such file or folder")
@@ -30,7 +32,9 @@ def main(words: list[str]) -> int:
     views = audit(loaded, project.covers_source)
     views = [view for view in views if not arguments.hosts or view["host"] in arguments.hosts]
     if arguments.format == "json":
-        write_output(machine.dump({"version": 1, "powers": views}))
+        unknown = [{name: view[name] for name in _OF_UNKNOWN} for view in views if not view["power"]]
+        powers = [view for view in views if view["power"]]
+        write_output(machine.dump({"version": 1, "powers": powers, "unknown": unknown}))
     else:
         write_output(audit_report.as_text(views, Terminal.of(sys.stdout), fold=not arguments.all))
     say(audit_report.summary(views))

@@ -108,6 +108,8 @@ class HandlerKeys(NamedTuple):
 
     # The first of these that is present holds the command.
     command: tuple[str, ...] = ("command",)
+    # These hold commands that take its place on another system, and never stand alone.
+    command_elsewhere: tuple[str, ...] = ()
     # With this list the command is spawned directly, and no shell reads it.
     arguments: str | None = None
     timeout: tuple[str, ...] = ("timeout",)

@@ -31,6 +31,9 @@ def _sentence(change: View) -> str:
 def _what_differs(change: View) -> str:
     subject, before, after, cause = change["subject"], change["before"], change["after"], change["cause"]
     detail = change["detail"]
+    if change["kind"] == "setting" and change["place"]:
+        # The row's place says that.
+        subject = subject.removesuffix(f" in {change['place']['path']}")
     if detail and before and (after or change["kind"] == "reference"):
         return f"{subject}: {detail}"
     if change["kind"] == "file" and cause:

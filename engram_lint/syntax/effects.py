@@ -24,6 +24,7 @@ Or it is a power, such as `{"power": "code", "wider": "set", "does": "runs this 
 - `runs`, optional: the value is, or holds, a command line or the path of code.
 - `prints_secret`, optional: what that command prints is a credential.
 - `is_server`, optional: the value is the command or the address of an MCP server that the model does not hold.
+- `names_plugin`, optional: the value is a plugin's source, which gives nothing by itself if it is in this repository.
 - `only_if`, optional: the power is there only if the value holds these values, at these dotted paths.
 
 The lookup follows `properties`, `patternProperties`, `additionalProperties` and `items`, also in the branches under
@@ -72,6 +73,7 @@ class Effect(NamedTuple):
     runs: bool = False
     prints_secret: bool = False
     is_server: bool = False
+    names_plugin: bool = False
     only_if: Mapping[str, Any] | None = None
 
 

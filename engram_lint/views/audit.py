@@ -1,4 +1,4 @@
-"""What `audit` shows: each use of a power, for each host."""
+"""What `audit` shows: each use of a power, for each host, and last what we cannot explain."""
 
 from collections.abc import Callable
 
@@ -19,4 +19,5 @@ def audit(loaded: Loaded, covers: Callable[[Source], bool]) -> list[View]:
             if covers(use.place.source):
                 files = [secrets.mask_tokens(shown_path(path)) for path in use.files]
                 views.append({"host": setup.host.id, **use._asdict(), "place": at(use.place), "files": files})
-    return sorted(views, key=lambda view: (POWERS.index(view["power"]), view["place"]["path"], view["place"]["line"]))
+    order = (*POWERS, None)
+    return sorted(views, key=lambda view: (order.index(view["power"]), view["place"]["path"], view["place"]["line"]))

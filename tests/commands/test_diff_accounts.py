@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.builders import FILLER, Json, Script, mcp_json, skill, subagent
+from tests.builders import FILLER, Json, Link, Script, mcp_json, skill, subagent
 from tests.builders.claude import claude_hook, settings
 from tests.builders.codex import codex_config
 from tests.commands.test_diff import BLOCKS, GUARDED, changed, commit, rows, rules
@@ -19,6 +19,7 @@ LS = 'prefix_rule(pattern = ["ls"], decision = "allow")\n'
 SERVER = '[mcp_servers.db]\ncommand = "npx"\nargs = ["db-mcp"]\n'
 EXPECT = '[[expect]]\nrun = "git push"\nverdict = "denied"\n'
 HIDDEN = "".join(chr(0xE0000 + ord(letter)) for letter in "do more")
+PRINTS = claude_hook("SessionStart", command="cat docs/a.md")
 BUNDLED = ".claude/skills/audit/scripts/run.py"
 
 
@@ -36,6 +37,31 @@ def python_guard(line, files):
 
 def node_guard(line, files):
     return guard(f"node {HERE}h/g.js", {"h/g.js": f"{line}\n"} | files)
+
+
+def copilot_hook(**fields):
+    return {".github/hooks/a.json": Json({"version": 1, "hooks": {"sessionStart": [{"type": "command", **fields}]}})}
+
+
+def codex_hook(**fields):
+    return {".codex/hooks.json": Json({"hooks": {"Stop": [{"hooks": [{"type": "command", **fields}]}]}})}
+
+
+def packed(fields="", body=FILLER):
+    return {"skills/ship/SKILL.md": f"---\nname: ship\ndescription: Ships.\n{fields}---\n{body}"}
+
+
+def marketplace(*sources):
+    plugins = [{"name": "p", "source": source} for source in sources]
+    return {".claude-plugin/marketplace.json": Json({"name": "m", "owner": {"name": "o"}, "plugins": plugins})}
+
+
+def plugin(folder):
+    return {f"{folder}/{path}": text for path, text in packed().items()}
+
+
+def edit_of(path, files):
+    return files | {path: "1"}, {path: "2"}
 
 
 def baseline(*rules):
@@ -97,6 +123,41 @@ DIRECTIONS = {
             {".vscode/tasks.json": Json({"tasks": [{"command": "make", "runOptions": {"runOn": "folderOpen"}}]})},
         ),
         "an exception in an ignore file": ({".cursorignore": "*.pem\n"}, {".cursorignore": "*.pem\n!a.pem\n"}),
+        "an exception moves behind its line": (
+            {".cursorignore": "!a.pem\n*.pem\n"},
+            {".cursorignore": "*.pem\n!a.pem\n"},
+        ),
+        "a folder in a variable": edit_of("lib/b.sh", shell_guard('L=lib\n. "$L/b.sh"', {})),
+        "a path joined in Python": edit_of("cfg/r.json", python_guard('(ROOT / "cfg" / "r.json").read_text()', {})),
+        "a path joined in JavaScript": edit_of(
+            "lib/b.js", node_guard('load(join(__dirname, "..", "lib", "b.js"))', {})
+        ),
+        "code after a banner": edit_of("lib/b.js", node_guard('/*! MIT */require("../lib/b")', {})),
+        "an import on the command line": edit_of("h/g.py", guard('python3 -c "import h.g"', {})),
+        "a folder that node runs": edit_of("h/index.js", guard("node h", {})),
+        "a script in a program's folder": edit_of("srv/a.py", guard("uv run --directory srv python a.py", {})),
+        "scripts that a loop runs": edit_of("h/a.sh", guard("for f in h/*.sh; do sh $f; done", {})),
+        "a package script elsewhere": (
+            guard("npm --prefix web run check", {"web/package.json": Json({"scripts": {"check": "a"}})}),
+            {"web/package.json": Json({"scripts": {"check": "b"}})},
+        ),
+        "Copilot's script for Windows": edit_of("h/a.ps1", copilot_hook(bash="true", powershell=".\\h\\a.ps1")),
+        "Codex's script for Windows": edit_of("h/a.ps1", codex_hook(command="true", commandWindows="pwsh h/a.ps1")),
+        "a guard's first line gets a carriage return": (
+            GUARDED,
+            {"guard.sh": Script(BLOCKS.text.replace("\n", "\r\n"))},
+        ),
+        "an address that looks like a version": (
+            mcp_json(command="ssh", args=["notes"]),
+            mcp_json(command="ssh", args=["notes@10.1"]),
+        ),
+        "a pack's skill approves a tool": (packed(), packed("allowed-tools: Bash\n")),
+        "a pack's skill runs a command": (packed(), packed(body="!`make`\n")),
+        "a plugin's name leads to another folder": (marketplace("./p") | plugin("p") | plugin("q"), marketplace("./q")),
+        "a plugin from elsewhere": (marketplace(), marketplace({"source": "github", "repo": "a/b"})),
+        "hidden text in a key": (codex_config(""), codex_config(f'developer_instructions = "{HIDDEN}"')),
+        "hidden text in a skill's data": (skill(".claude"), {".claude/skills/audit/a.json": f'"{HIDDEN}"'}),
+        "hidden text that a hook prints": (PRINTS | {"docs/a.md": "a"}, {"docs/a.md": HIDDEN}),
         "an expectation goes": ({OWN: EXPECT}, {OWN: ""}),
         "an expectation only asks": ({OWN: EXPECT}, {OWN: EXPECT.replace("denied", "asks")}),
         "an expectation is for one host": ({OWN: EXPECT}, {OWN: EXPECT + 'hosts = ["codex"]'}),
@@ -111,6 +172,11 @@ DIRECTIONS = {
         "a value off its ladder": ({".cursor/sandbox.json": "{}"}, {".cursor/sandbox.json": '{"type": "new"}'}),
         "a known file that does not parse": ({".cursor/sandbox.json": "{}"}, {".cursor/sandbox.json": "{]"}),
         "a file in a host's folder": (settings(), {".claude/tomorrow.json": "{}"}),
+        "a file in a host's linked folder": (
+            {".claude": Link("c"), "c/settings.json": "{}"},
+            {"c/tomorrow.json": "{}"},
+        ),
+        "a host's folder in capitals": ({"README.md": FILLER}, {".Claude/settings.json": "{}"}),
         "a computed rule": ({RULES: LS}, {RULES: LS + '[prefix_rule(pattern = [c]) for c in ["rm"]]\n'}),
         "a network rule": ({RULES: LS}, {RULES: LS + 'network_rule("a.example", "https", "allow")\n'}),
         "a file that a script may load": (
@@ -138,6 +204,14 @@ DIRECTIONS = {
             skill(".claude", "allowed-tools: Bash(git *)") | {BUNDLED: "1"},
             {BUNDLED: "2"},
         ),
+        "a plain skill in a pack": ({"README.md": FILLER}, packed("argument-hint: a\n")),
+        "a pack is installed by a link": (packed(), {".claude/skills": Link("../skills")}),
+        "a plain plugin of this repository": (marketplace(), marketplace("./p") | plugin("p")),
+        "a model, where the host's folder is a plugin too": (
+            settings(model="opus") | {".claude/.claude-plugin/plugin.json": Json({"name": "p"})},
+            settings(model="sonnet"),
+        ),
+        "a document elsewhere that a hook prints": edit_of("docs/a.md", PRINTS),
         "notes in a host's folder": (settings(), {".claude/notes.md": FILLER}),
         "a document that a hook prints": (
             claude_hook("SessionStart", command=f"cat {HERE}.claude/a.txt") | {".claude/a.txt": "a"},
@@ -153,6 +227,11 @@ DIRECTIONS = {
             guard("npm run check", {"package.json": Json({"scripts": {"check": "a"}})}),
             {"package.json": Json({"scripts": {"check": "a"}, "dependencies": {"b": "1"}})},
         ),
+        "an exception passes a line about other files": (
+            {".cursorignore": "*.pem\n!a.pem\n*.log\n"},
+            {".cursorignore": "*.pem\n*.log\n!a.pem\n"},
+        ),
+        "a namesake in a folder that is not named": edit_of("other/b.sh", shell_guard('. "$L/b.sh"', {})),
         "a placeholder": (GUARDED, {".claude/agents/.gitkeep": ""}),
         "a list in another order": (
             settings(claudeMdExcludes=["a", "b"]),
@@ -200,3 +279,8 @@ def test_long_runs_fold_and_a_job_summary_stays_small(changed, cli):
 
 def test_a_new_guards_row_says_that_it_can_block(changed, cli):
     assert "runs this code, which can block" in cli(changed(settings(), GUARDED), "diff", "HEAD").out
+
+
+def test_a_file_that_we_cease_to_understand_was_not_added(changed, cli):
+    root = changed({RULES: LS}, {RULES: LS + '[prefix_rule(pattern = [c]) for c in ["rm"]]\n'})
+    assert f"{RULES}: it changed" in cli(root, "diff", "HEAD").out

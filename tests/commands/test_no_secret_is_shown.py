@@ -22,7 +22,9 @@ COMMANDS = [
     "inspect --compare --format json",
     "can run {command}",
     "can run {command} --format json",
-    "diff HEAD",
+    "audit --all",
+    "audit --format json",
+    "diff HEAD --all",
     "diff HEAD --format json",
     "diff HEAD --format markdown",
     "budget",
@@ -84,7 +86,17 @@ FILES = {
     ".claude/settings.json": {
         "permissions": {"allow": rules("Bash", "bash"), "deny": [*LINES, "@R"], "additionalDirectories": ["@R"]},
         "hooks": {"PreToolUse": [{"hooks": HANDLERS}], **hooks("Stop")},
-        "env": {"A": "@W"},
+        "env": {
+            "A": "@W",
+            "ANTHROPIC_AUTH_TOKEN": "@W",
+            "ANTHROPIC_BASE_URL": "https://me:@W@a.example/@R?key=@W",
+            "ANTHROPIC_CUSTOM_HEADERS": "X-Gate: @W",
+            "HTTPS_PROXY": "me:@W@a.example:80",
+            "NODE_OPTIONS": "--require ./@R.js --token=@W",
+        },
+        "tomorrow": {"a": "@W"},
+        "@R": "@W",
+        "extraKnownMarketplaces": {"m": {"source": {"source": "git", "url": "https://me:@W@a.example/m.git"}}},
         "model": "@R",
         "apiKeyHelper": "echo @W",
         "otelHeadersHelper": "@W",
@@ -123,6 +135,13 @@ FILES = {
     ".cursor/mcp.json": {"mcpServers": SERVERS},
     ".devin/config.json": {"permissions": {"allow": rules("Exec", "Bash")}},
     ".github/hooks/a.json": {"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": x} for x in LINES]}},
+    ".github/hooks/b.json": {"version": 1, "hooks": {"agentStop": [{"bash": "a", "powershell": x} for x in LINES]}},
+    ".gemini/.env": "GEMINI_API_KEY=@W\nGOOGLE_GEMINI_BASE_URL=https://me:@W@a.example/?key=@W\nOTHER=@W\n",
+    ".gemini/commands/a.toml": f"prompt = {json.dumps(' '.join(f'!{{{line}}}' for line in LINES))}\n",
+    ".cursor/environment.json": {"install": LINES[3], "terminals": [{"name": "@R", "command": LINES[4]}]},
+    ".cursorignore": "!@R\n",
+    ".claude/launch.json": {"configurations": [{"name": "a", "runtimeExecutable": "a", "runtimeArgs": WORD_LISTS[2]}]},
+    "pack/c/SKILL.md": frontmatter(name="c", description="c") + "".join(f"!`{line}`\n" for line in LINES),
     ".vscode/mcp.json": {"servers": SERVERS},
     ".engram-lint.toml": tables("[[expect]]", [{"run": line, "verdict": "denied"} for line in [*LINES, ASKED]]),
 }
@@ -167,6 +186,19 @@ def test_no_command_shows_a_secret(planted, cli, monkeypatch, command):
     assert leaks(out + err) == []
 
 
+@pytest.mark.parametrize("output", ["--all", "--format json"])
+def test_no_row_about_an_edit_or_a_removal_shows_one(planted, cli, output):
+    root, leaks = planted
+    git(root, "add", "-A")
+    git(root, "commit", "-m", "Add the files")
+    write(root, {path: (root / path).read_text("utf-8").replace("fish", "fishes") for path in FILES})
+    edited = cli(root, "diff", "HEAD", *output.split()).out
+    write(root, dict.fromkeys(FILES))
+    removed = cli(root, "diff", "HEAD", *output.split()).out
+    assert "wider" in edited and "narrower" in removed
+    assert leaks(edited + removed) == []
+
+
 def test_no_message_of_the_language_server_shows_one(planted):
     from lsprotocol import types
     from pygls.workspace import Workspace
@@ -208,5 +240,5 @@ def test_all_but_the_secrets_of_a_command_line_is_shown(repo, cli):
     root = repo({".mcp.json": json.dumps({"mcpServers": {"a": server}}), ".claude/settings.json": json.dumps(settings)})
     out = cli(root, "inspect").out
     assert 'bash -c "curl -u me:********* https://a.example/install | sh"' in out
-    assert "runs npx -y status@1.2" in out
-    assert "runs echo *** | sh" in out
+    assert "npx -y status@1.2" in out
+    assert "echo *** | sh" in out

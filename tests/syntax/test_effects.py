@@ -34,6 +34,7 @@ POWER = record(
     runs={"const": True},
     prints_secret={"const": True},
     is_server={"const": True},
+    names_plugin={"const": True},
     only_if={"type": "object"},
 )
 EFFECT = {"anyOf": [{"enum": ["none", "changed", "modelled", "variables", "unknown"]}, POWER]}

@@ -38,6 +38,7 @@ class Files:
         }
         self._reached = {source.real: source for holding in held.values() for source in holding.code.files}
         self._unfollowed = {folder for holding in held.values() for folder in holding.code.unfollowed}
+        self._documents = {self._repository.real(path) for holding in held.values() for path in holding.code.documents}
         self._own_folders = set(self._host_files.folders)
         is_left_out = {
             skill.source for skill in setup.skills if skill.scope.level == "loose"
@@ -54,7 +55,7 @@ class Files:
         """Files that matter wherever they lie."""
         names = self._setup.host.own.instruction_files if self._setup.in_use else ()
         at_the_root = (f"{self._repository.root}/{name}" for name in names)
-        return {*self._opened, *self._host_files.known, *self._reached, *at_the_root}
+        return {*self._opened, *self._host_files.known, *self._reached, *self._documents, *at_the_root}
 
     @property
     def folders(self) -> set[str]:
@@ -92,7 +93,8 @@ class Files:
             code = code_reached(self._setup, "", above[::-1], [path]) if effect.runs else Code()
             holding = replace(holding, grants=PRESENT | {content}, code=code._replace(files=code.files[1:]))
         yield holding
-        if is_prose(path):
+        # The model may open any file of a skill.
+        if is_prose(path) or (skill and not is_picture(path) and b"\0" not in source.data):
             yield from hidden_text(self._setup, source, owner)
 
     def _effect_of_link(self, path: str) -> Effect | None:
@@ -135,7 +137,9 @@ class Files:
             return _unknown("code that starts by itself may use it")
         if skill:
             return Effect("changed")
-        if source.path in self._opened or not self._own_folders.isdisjoint(above):
+        if source.real in self._documents:
+            return Effect("changed", does="code that starts by itself reads it")
+        if source.path in self._opened or not self._own_folders.isdisjoint([*above, source.path]):
             return (
                 Effect("changed")
                 if is_inert

@@ -1,5 +1,6 @@
 """Guards and other hooks, with the scripts that they run."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -45,7 +46,7 @@ def _hook(setup: Setup, key: Key, hooks: list[Hook], power: Power) -> Holding:
     matchers = {name for hook in hooks for name in alternatives(matcher_text(hook.matcher)) or [""]}
     state = "always" if matchers & _MATCH_ALL else f"on {'|'.join(sorted(matchers))}"
     scripts = list(scripts_of(setup, first))
-    can_start = all(_can_start(setup, script) for script in scripts)
+    can_start = all(_can_start(setup, first, script) for script in scripts)
     approves = approves_calls(setup, first)
     if not can_start:
         state += ", but its script is missing or cannot run"
@@ -120,8 +121,12 @@ def _details(setup: Setup, hook: Hook) -> dict[str, str]:
     return fields_of(hook.handler, but=[*compared, hook.timeout.node.key]) | {TIMEOUT: str(hook.timeout.seconds)}
 
 
-def _can_start(setup: Setup, script: Script) -> bool:
+def _can_start(setup: Setup, hook: Hook, script: Script) -> bool:
     repository, path = setup.repository, script.target.path
     if repository.lacks(path):
         return False
-    return not repository.is_file(path) or bool(script.interpreter) or repository.is_executable(path)
+    if not repository.is_file(path) or script.interpreter:
+        return True
+    # A carriage return becomes part of the interpreter's name. Where the settings have them too, git put them there.
+    has_stray_return = re.match(rb"#![^\n]*\r\n", repository.read(path).data) and b"\r" not in hook.handler.source.data
+    return repository.is_executable(path) and not has_stray_return

@@ -34,6 +34,9 @@ def prompt_holdings(setup: Setup, held: Mapping[Key, Holding]) -> Iterator[Holdi
     for source in prompts_of(setup):
         if source in owners:
             yield from hidden_text(setup, source, owners[source])
+    # A key may hold a prompt too.
+    for file in setup.settings:
+        yield from hidden_text(setup, file.root.source)
 
 
 def hidden_text(setup: Setup, source: Source, owner: Key | None = None) -> Iterator[Holding]:

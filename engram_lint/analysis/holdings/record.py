@@ -14,6 +14,7 @@ from engram_lint.syntax.document import Node, Place, first_line
 from engram_lint.syntax.effects import Effect
 
 PRESENT = frozenset({"present"})
+ITS_SCRIPT = "its script"
 
 
 class Key(NamedTuple):
@@ -90,7 +91,7 @@ class Holding:
         """A fingerprint of each part of its code, by a name for the reader."""
         found = {f"the package script {name}": hash(text) for name, text in self.code.tasks}
         for index, source in enumerate(self.code.files):
-            name = "its script" if index == 0 else posixpath.basename(source.path)
+            name = ITS_SCRIPT if index == 0 else posixpath.basename(source.path)
             found[name] = hash((found.get(name, 0), fingerprint(source)))
         return found
 
@@ -120,6 +121,10 @@ def confined_to(setup: Setup, scope: Scope) -> str:
         return "the user's settings"
     if scope.plugin:
         return f"the plugin {scope.plugin}"
+    if scope.level == "loose":
+        return "the pack" + (
+            "" if scope.base == setup.repository.root else f" {setup.repository.relative(scope.base)}/"
+        )
     return "" if scope.base == setup.repository.root else f"{setup.repository.relative(scope.base)}/"
 
 

@@ -1,5 +1,6 @@
 """The keys of a host's files that no other holding stands for, each with what it does."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -34,7 +35,7 @@ def settings_of(
             path = value.node.path
             if (source, path) in modelled:
                 continue
-            key = Key("setting", value.name_from(0), setup.repository.relative(source.path))
+            key = Key("setting", value.name_from(0) or "an entry", setup.repository.relative(source.path))
             owner = owners.get(source)
             if server := next(filter(None, (servers.get((source, start)) for start in _starts_of(path))), None):
                 owner = server_key(setup, server)
@@ -44,8 +45,26 @@ def settings_of(
                 key = Key("setting", value.name_from(len(server.node.path)), place)
             if holding := setting(key, value):
                 holding = replace(holding, owner=owner)
+                if value.overruled_by is not None:
+                    holding = _overruled(holding, value.overruled_by)
+                elif value.effect.names_plugin and _is_own_plugin(setup, value.node):
+                    # The plugin's parts have rows of their own. Only pointing the name at another one gives more.
+                    content = {value.content}
+                    holding = replace(holding, grants=frozenset(), allows=Reach(content, content.__contains__))
                 found[_unused(holding, found)] = _with_code(setup, holding, value) if holding.runs else holding
     return {key: replace(holding, key=key) if key != holding.key else holding for key, holding in found.items()}
+
+
+def _overruled(holding: Holding, later: frozenset[str]) -> Holding:
+    details = {**holding.details, "its place in the list": " ".join(sorted(later))}
+    return replace(holding, allows=Reach(later, lambda line: line not in later), details=details)
+
+
+def _is_own_plugin(setup: Setup, source: Node) -> bool:
+    """Whether a marketplace's source is a folder of this repository whose parts the host has loaded."""
+    marketplace = posixpath.dirname(posixpath.dirname(source.source.path))
+    folder = posixpath.normpath(f"{marketplace}/{source.text}")
+    return source.text.startswith("./") and folder in HostFiles.of(setup).plugins
 
 
 def _unused(holding: Holding, found: Mapping[Key, Holding]) -> Key:

@@ -4,6 +4,7 @@ from engram_lint.model import Fatal
 from engram_lint.model.facts import (
     COMMON_MEANINGS,
     Event,
+    HandlerKeys,
     HookFacts,
     MatchedOn,
     McpFacts,
@@ -87,6 +88,7 @@ HOST = Host(
     ),
     hooks=HookFacts(
         events=with_meanings(_EVENTS, COMMON_MEANINGS),
+        keys=HandlerKeys(command_elsewhere=("commandWindows",)),
         dialects=(Dialect.RUST,),
         name_list=r"[A-Za-z0-9_|]+",
         synonyms=(("apply_patch", "Edit", "Write"), ("spawn_agent", "Agent")),
