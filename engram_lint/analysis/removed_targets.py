@@ -13,6 +13,7 @@ from typing import NamedTuple
 from engram_lint.analysis.code_in_prompts import Code, code_with
 from engram_lint.analysis.references import may_name_a_command
 from engram_lint.loading.companions import is_archive, is_set_aside
+from engram_lint.loading.vocabulary import is_instruction_file
 from engram_lint.model import Scope, Setup
 from engram_lint.repository import Kind, Repository, Source, Span, is_within, lineage
 from engram_lint.repository.command_files import is_package_file
@@ -27,9 +28,7 @@ _PATH = lazy.pattern(
 )
 _HAS_A_FILES_NAME = lazy.pattern(r".*\.\w+|[A-Z]\w*file")
 # Any project may have these, so without a folder they name a kind of file.
-_KIND_OF_FILE = lazy.pattern(
-    r"(?i)(?:index|main|mod|__init__|skill|agents|claude|gemini|readme)\.\w+|.*\.lockb?|.*-lock\.\w+|\.env"
-)
+_KIND_OF_FILE = lazy.pattern(r"(?i)(?:index|main|mod|__init__|skill|readme)\.\w+|.*\.lockb?|.*-lock\.\w+|\.env")
 # The line gives samples of names, or patterns.
 _SHOWS_NAMES = lazy.pattern(r"(?i)`\*\.|\b(?:e\.g\.|examples?\b|such as\b|(?:kebab|snake|camel|pascal)[-_ ]?case)")
 # These mean a file only in the prompt's own folder, or one above it.
@@ -173,7 +172,8 @@ class _Reader:
             if not has_slash and not _HAS_A_FILES_NAME.fullmatch(written):
                 continue
             is_bare = "/" not in written and match["start"] != "./"
-            if is_bare and (_KIND_OF_FILE.fullmatch(written) or _SHOWS_NAMES.search(self._source.text, *code.line)):
+            is_a_kind = _KIND_OF_FILE.fullmatch(written) or is_instruction_file(written)
+            if is_bare and (is_a_kind or _SHOWS_NAMES.search(self._source.text, *code.line)):
                 continue
             removed = {path.rstrip("/"): path for path in self._by_name.get(_name_of(written), ())}
             if not removed or not (found := self._resolve(written, list(removed), is_bare)):
