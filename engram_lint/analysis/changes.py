@@ -48,10 +48,13 @@ class Change(NamedTuple):
     effect: str | None = None
 
 
-def changes_between(before: Setup, after: Setup, changed: ChangedFiles) -> list[Change]:
+def changes_between(
+    before: Setup, after: Setup, changed: ChangedFiles, setups: tuple[list[Setup], list[Setup]]
+) -> list[Change]:
+    """`setups` are those of every host, before and after."""
     old, new = account_of(before), account_of(after)
     pairs = list(differing_pairs(old, new))
-    old_files, new_files = Files(before, old), Files(after, new)
+    old_files, new_files = Files(before, old, setups[0]), Files(after, new, setups[1])
     places, folders = old_files.paths | new_files.paths, old_files.folders | new_files.folders
     paths = changed.among(places, folders)
     pairs += differing_pairs(old_files.holdings(paths), new_files.holdings(paths))

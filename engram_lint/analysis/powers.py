@@ -33,9 +33,9 @@ class Use(NamedTuple):
     files: tuple[str, ...] = ()
 
 
-def powers_in(setup: Setup) -> list[Use]:
+def powers_in(setup: Setup, setups: list[Setup]) -> list[Use]:
     held = account_of(setup)
-    files = Files(setup, held)
+    files = Files(setup, held, setups)
     paths = files.paths | {path for folder in files.folders for path in _listed(setup, folder)}
     holdings = [*held.values(), *files.holdings(sorted(paths)).values()]
     uses = [use for hook in setup.hooks if hook.fires for use in _of_hook(setup, hook)]

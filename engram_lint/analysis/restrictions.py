@@ -38,7 +38,7 @@ def can_be_checked(setup: Setup, skill: Skill) -> bool:
     """No host of ours runs a skill in another tool's folder. One whose subagent is in doubt has its own finding."""
     if not skill.fields.value:
         return False
-    if skill.scope.level == "loose" and _TOOLS_OWN_FOLDER.search(setup.repository.relative(skill.source.path)):
+    if is_another_tools(setup, skill):
         return False
     if skill.conflict:
         # It runs inline. If the subagent that it names cannot edit, to settle the conflict is the whole cure.
@@ -154,3 +154,8 @@ def remaining_tools(setup: Setup, skill: Skill, rules_out: frozenset[str]) -> li
         if capability in capabilities:
             claimed += names
     return [tool for tool in claimed if access(setup, skill, tool).state != "denied"]
+
+
+def is_another_tools(setup: Setup, skill: Skill) -> bool:
+    """Whether it lies where none of our hosts looks, and yet is not there to be installed."""
+    return skill.scope.level == "loose" and bool(_TOOLS_OWN_FOLDER.search(setup.repository.relative(skill.source.path)))

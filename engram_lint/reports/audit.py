@@ -31,7 +31,8 @@ def as_text(views: list[View], terminal: Terminal, *, fold: bool) -> str:
             may_fold = fold and power in ("protection", None)
             most = _LONGEST_RUN if may_fold and len(run) > _LONGEST_RUN + 1 else len(run)
             for view in run[:most]:
-                lines += beside("    ", clean(view["subject"]), where(view["place"]), terminal)
+                origin = "" if view["subject"] == view["place"]["path"] else where(view["place"])
+                lines += beside("    ", clean(view["subject"]), origin, terminal)
                 files = tuple(path for path in view["files"] if posixpath.basename(path) not in view["subject"])
                 if files:
                     is_repeat = len(files) > 1 and files in listed_before

@@ -15,7 +15,7 @@ from engram_lint.views.places import View, at
 def audit(loaded: Loaded, covers: Callable[[Source], bool]) -> list[View]:
     views = []
     for setup in every_program(loaded):
-        for use in dict.fromkeys(powers_in(setup)):
+        for use in dict.fromkeys(powers_in(setup, loaded.setups)):
             if covers(use.place.source):
                 files = [secrets.mask_tokens(shown_path(path)) for path in use.files]
                 views.append({"host": setup.host.id, **use._asdict(), "place": at(use.place), "files": files})

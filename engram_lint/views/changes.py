@@ -17,7 +17,8 @@ def changes_of(before: Loaded, after: Loaded, changed: ChangedFiles) -> list[Vie
     """The riskiest come first."""
     views = []
     for old, new in zip(every_program(before), every_program(after), strict=True):
-        views += [_view(new.host.id, change) for change in changes_between(old, new, changed)]
+        changes = changes_between(old, new, changed, (before.setups, after.setups))
+        views += [_view(new.host.id, change) for change in changes]
     views += [_view(TOOL, change) for change in gate_changes(before, after)]
     return sorted(views, key=_risk)
 

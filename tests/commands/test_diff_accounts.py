@@ -212,6 +212,13 @@ DIRECTIONS = {
             settings(model="sonnet"),
         ),
         "a document elsewhere that a hook prints": edit_of("docs/a.md", PRINTS),
+        "one host's file in the folder that they share": (
+            {".cursor/cli.json": "{}", ".agents/plugins/marketplace.json": Json({"name": "a", "plugins": []})},
+            {".agents/plugins/marketplace.json": Json({"name": "b", "plugins": []})},
+        ),
+        "a script of a shared skill that only some hosts load": edit_of(
+            ".agents/skills/audit/run.py", skill(".agents") | skill(".github") | {".cursor/cli.json": "{}"}
+        ),
         "notes in a host's folder": (settings(), {".claude/notes.md": FILLER}),
         "a document that a hook prints": (
             claude_hook("SessionStart", command=f"cat {HERE}.claude/a.txt") | {".claude/a.txt": "a"},
@@ -232,6 +239,7 @@ DIRECTIONS = {
             {".cursorignore": "*.pem\n*.log\n!a.pem\n"},
         ),
         "a namesake in a folder that is not named": edit_of("other/b.sh", shell_guard('. "$L/b.sh"', {})),
+        "another tool's skill": ({"README.md": FILLER}, skill(".opencode", "flavour: a")),
         "a placeholder": (GUARDED, {".claude/agents/.gitkeep": ""}),
         "a list in another order": (
             settings(claudeMdExcludes=["a", "b"]),

@@ -11,6 +11,7 @@ from engram_lint.analysis.holdings.hooks import hook_holdings
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, Reach, confined_to, fields_of, steps, wording
 from engram_lint.analysis.holdings.rules import Rules, plain_text, rule_holdings
 from engram_lint.analysis.reached_code import code_reached
+from engram_lint.analysis.restrictions import is_another_tools
 from engram_lint.analysis.summaries import server_target, tools_of_subagent
 from engram_lint.model import McpServer, Permission, Setup, Skill
 from engram_lint.model.permissions import Mode
@@ -118,7 +119,7 @@ def skill_holdings(setup: Setup, *, loose: bool = False) -> Iterator[Holding]:
     """With `loose`, those of the skills that lie where no host looks."""
     taken = set()
     for skill in setup.skills:
-        if not skill.loaded or (skill.scope.level == "loose") != loose:
+        if not skill.loaded or (skill.scope.level == "loose") != loose or is_another_tools(setup, skill):
             continue
         holding = _skill(setup, skill)
         if holding.key in taken:

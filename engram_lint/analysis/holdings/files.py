@@ -1,15 +1,18 @@
 """The files that a host reads or keeps, and that no other holding stands for."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from engram_lint.analysis.holdings import skill_holdings
 from engram_lint.analysis.holdings.prompts import hidden_text
 from engram_lint.analysis.holdings.record import PRESENT, Holding, Key, fingerprint, wording
 from engram_lint.analysis.holdings.settings import DEFINITIONS
 from engram_lint.analysis.host_files import HostFiles
 from engram_lint.analysis.keyed_values import values_of_known_file
 from engram_lint.analysis.reached_code import Code, code_reached
+from engram_lint.loading.survey import SHARED_FOLDER
 from engram_lint.loading.vocabulary import role_of
 from engram_lint.model import Permission, RuleId, Setup
 from engram_lint.repository import READ_LIMIT, Kind, Source, lineage
@@ -26,9 +29,10 @@ def _unknown(why: str) -> Effect:
 
 
 class Files:
-    """`held` is all else that the host has."""
+    """`held` is all else that the host has. `setups` are those of every host, at the same revision."""
 
-    def __init__(self, setup: Setup, held: Mapping[Key, Holding]) -> None:
+    def __init__(self, setup: Setup, held: Mapping[Key, Holding], setups: Sequence[Setup]) -> None:
+        self._all = setups
         self._setup, self._repository, self._host_files = setup, setup.repository, HostFiles.of(setup)
         self._definitions = {holding.source: holding for key, holding in held.items() if key.kind in DEFINITIONS}
         self._skills = {
@@ -140,12 +144,20 @@ class Files:
         if source.real in self._documents:
             return Effect("changed", does="code that starts by itself reads it")
         if source.path in self._opened or not self._own_folders.isdisjoint([*above, source.path]):
-            return (
-                Effect("changed")
-                if is_inert
-                else _unknown(f"we do not know what {self._setup.host.title} does with it")
-            )
+            return None if self._is_anothers(source, above) else Effect("changed" if is_inert else "unknown")
         return None
+
+    def _is_anothers(self, source: Source, above: list[str]) -> bool:
+        """Whether it lies in the folder that hosts share, and has its row under one that loads it."""
+        if f"/{SHARED_FOLDER}/" not in source.path:
+            return False
+        return any(source in each.validated for each in self._all) or not self._all_skills.isdisjoint(above)
+
+    @cached_property
+    def _all_skills(self) -> set[str]:
+        held = (holding for setup in self._all for holding in skill_holdings(setup))
+        folders = {posixpath.dirname(each.source.real) for each in held if each.source.path.endswith("/SKILL.md")}
+        return {folder for folder in folders if f"/{SHARED_FOLDER}/" in folder}
 
 
 def _approves(rule: Permission, script: str) -> bool:
