@@ -5,6 +5,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import regex
 
 _LENGTH_LIMIT = 2000
 _REPEAT_LIMIT = 1000
@@ -127,6 +131,14 @@ def matches_any(pattern: str, names: Iterable[str]) -> bool | None:
     try:
         # Python alone reads {,3} as a repetition.
         compiled = regex.compile(pattern.replace("\\z", "\\Z").replace("{,", "\\{,"))
-        return any(compiled.search(name, timeout=_SECONDS_PER_MATCH) for name in names)
+        return any(_is_found(compiled, name) for name in names)
     except (regex.error, TimeoutError, RecursionError, ValueError, KeyError):
         return None
+
+
+def _is_found(compiled: "regex.Pattern[str]", name: str) -> bool:
+    try:
+        return compiled.search(name, timeout=_SECONDS_PER_MATCH) is not None
+    except TimeoutError:
+        # A busy machine can stall the simplest search once, and that must not change a result.
+        return compiled.search(name, timeout=_SECONDS_PER_MATCH) is not None

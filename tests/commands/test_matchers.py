@@ -1,7 +1,10 @@
 """`can` and `diff` read a hook's matcher as its host does."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from engram_lint.syntax.regex_dialects import matches_any
 from tests.builders import Json, Script, events, gemini
 from tests.trees import git, write
 
@@ -50,3 +53,17 @@ def test_diff_compares_the_tools_that_a_guard_sees(repo, cli, before, after, cod
     git(root, "add", "-A")
     git(root, "commit", "-m", "Add a guard")
     assert cli(write(root, after), "diff", "HEAD", "--fail-on", "wider").code == code
+
+
+def test_one_stall_of_the_machine_changes_no_answer(monkeypatch):
+    import regex
+
+    stalls, compiled = [TimeoutError], regex.compile("a.c")
+
+    def search(name, timeout):
+        if stalls:
+            raise stalls.pop()
+        return compiled.search(name)
+
+    monkeypatch.setattr(regex, "compile", lambda _: SimpleNamespace(search=search))
+    assert matches_any("a.c", ["xyz"]) is False
