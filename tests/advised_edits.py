@@ -57,7 +57,7 @@ ADVISED = {
     "gemini-allow-a-redirection": expecting("gemini", "run", "make a 2>&1", "allowed", gemini(), runs(asks=["make c"])),
     "gemini-allow-a-build-file": expecting(
         "gemini", "write", "package.json", "allowed", gemini(), {("write", "package.json"): "asks"},
-        "No rule that engram-lint can write",
+        "With the rules that engram-lint can write",
     ),
     "codex-deny-the-first-of-a-list": expecting(
         "codex", "run", "npm publish && echo done", "denied", {CODEX: ""},
@@ -80,11 +80,11 @@ ADVISED = {
         "would then be allowed too",
     ),
     "claude-allow-a-glob": expecting(
-        "claude", "run", "rm -rf dist/*", "allowed", claude(), runs(asks=["rm -rf dist/a src"]), "would"
+        "claude", "run", "rm -rf dist/*", "allowed", claude(), runs(asks=["rm -rf dist/a src"]), "it still"
     ),
     "claude-allow-an-outside-read": expecting(
         "claude", "run", "cat ../other/a.txt", "allowed", claude(), runs(asks=["cat ../other/a.txt"]),
-        "No rule that engram-lint can write",
+        "With the rules that engram-lint can write",
     ),
     "gemini-old-core-tools": Advised(
         "gemini", gemini(coreTools=["ShellTool", "WriteFileTool"]),

@@ -52,10 +52,12 @@ def spellings_of(setup: Setup, question: Question, wanted: Answer, *, exact: boo
 
 
 def _addresses(setup: Setup) -> list[str]:
-    """One that no rule names, one that hosts trust by themselves, and each that a rule of this host lets through."""
+    """One that no rule names, two that hosts and guards tend to trust, and each that a rule lets through."""
     rules = [rule for rule in setup.permissions if rule.verdict != "deny" and "fetch" in map(role_of, rule.tools)]
     named = (domain for rule in rules for domain in re.findall(r"(?:[\w-]+\.)+[a-z]{2,}", rule.text.replace("\\", "")))
-    domains = dict.fromkeys(["docs.python.org", *(form for each in named for form in (each, f"www.{each}"))])
+    domains = dict.fromkeys(
+        ["docs.python.org", "github.com", *(form for each in named for form in (each, f"www.{each}"))]
+    )
     return [ANY_ADDRESS, ANY_ADDRESS.replace("https", "http"), *(f"https://{domain}/" for domain in domains)]
 
 
@@ -98,7 +100,7 @@ def neighbours_of(demand: Demand) -> list[Question]:
         if operation and set(operation.patterns) <= set(demand.patterns):
             nearby = [run(line) for line in operation.neighbours]
     elif question.action is Action.FETCH:
-        nearby = [question._replace(target=ANY_ADDRESS)]
+        nearby = [question._replace(target=f"{ANY_ADDRESS}page")]
     elif question.action is Action.CALL:
         nearby = [question._replace(target=f"{question.target}_other")]
     else:

@@ -13,6 +13,7 @@ from engram_lint.engine import harm
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.engine.drafts import Attempt, Draft, Harm
 from engram_lint.engine.result import Fixable, Overlay, Result
+from engram_lint.model import RuleId
 from engram_lint.repository import Repository, Span
 
 _MOST_TRIALS = 200
@@ -91,6 +92,7 @@ class _Fixing:
         self._refused: dict[tuple[str, str], Harm] = {}
         self._needs_more: dict[tuple[str, str], Harm] = {}
         self._widening: set[tuple[str, str]] = set()
+        self._kept: set[tuple[str, str]] = set()
 
     def stages(self) -> list[Fixed]:
         """The state after the safe fixes, and that after the unsafe ones too."""
@@ -115,9 +117,14 @@ class _Fixing:
         if found := self._refused.get(identity) or self._needs_more.get(identity):
             advice = f"{advice} {found.lead}: {found.reason}" if found.lead else found.reason
             defect = defect._replace(advice=advice, fix=None if identity in self._refused else defect.fix)
+        elif _writes_rules(diagnostic) and identity not in self._kept and not self._is_left(identity):
+            defect = defect._replace(advice="Correct the other findings first: a fix for one cures this too", fix=None)
         elif identity in self._widening:
             defect = defect._replace(advice=f"{advice} The agent may then do more")
         return replace(diagnostic, defect=defect)
+
+    def _is_left(self, identity: tuple[str, str]) -> bool:
+        return any(each.lasting_identity == identity for each in self._fixed.result.unfiltered)
 
     def run(self, stage: _Stage) -> Fixed:
         most_by_file: dict[str, int] = {}
@@ -153,7 +160,9 @@ class _Fixing:
     def _waiting(self, stage: _Stage) -> dict[str, list[Attempt]]:
         result = self._fixed.result
         wanted = (each for each in result.diagnostics if each.defect.fix and self._wanted(each))
-        return _by_file(self._attempts(result, wanted, stage))
+        attempts = list(self._attempts(result, wanted, stage))
+        # Rules come last. Beside the repair of a guard, rules that do nothing would seem to work.
+        return _by_file([each for each in attempts if not _writes_rules(each.diagnostic)] or attempts)
 
     def _attempts(self, result: Result, diagnostics: Iterable[Diagnostic], stage: _Stage) -> Iterable[Attempt]:
         repository = result.loaded.repository
@@ -198,8 +207,13 @@ class _Fixing:
         fixed, repository = self._fixed, self._fixed.result.loaded.repository
         before = {path: repository.read(path).data if repository.is_file(path) else None for path in trial.contents}
         counts = fixed.counts + Counter(attempt.file for attempt in trial.attempts)
+        self._kept.update(attempt.diagnostic.lasting_identity for attempt in trial.attempts)
         self._fixed = Fixed(trial.result, before | fixed.before, fixed.after | trial.contents, counts)
         self._widening.update(attempt.diagnostic.lasting_identity for attempt in trial.widening)
+
+
+def _writes_rules(diagnostic: Diagnostic) -> bool:
+    return diagnostic.rule is RuleId.EXPECTATION_NOT_MET
 
 
 def _blamed(found: Harm, suspects: list[Attempt]) -> Attempt | None:

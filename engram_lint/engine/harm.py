@@ -28,7 +28,7 @@ _GRANTS_TOO_MUCH = (
     RuleId.SUBAGENT_NOT_READ_ONLY,
 )
 _UNPARSED = {obstacle.value for obstacle in (Obstacle.SYNTAX, Obstacle.ENCODING, Obstacle.LIMIT)}
-_BEYOND_RULES = "No rule that engram-lint can write would change that: write a broader rule, or rely on a guard"
+_BEYOND_RULES = "With the rules that engram-lint can write, it still {}: write a broader rule, or rely on a guard"
 _SETTINGS = ("permission", "mode", "sandbox", "setting")
 
 
@@ -53,7 +53,8 @@ def failures(draft: Draft, before: Result, after: Result) -> Iterator[Harm]:
             if _fault(diagnostic) in by_fault:
                 # With all the rules in place that it can write, the host says what is left.
                 left = by_fault[_fault(diagnostic)][0].defect
-                yield Harm(file, _BEYOND_RULES if left.fix else left.advice, attempt=attempt, lead=None)
+                rest = "does" if left.effect == diagnostic.defect.effect else left.effect
+                yield Harm(file, _BEYOND_RULES.format(rest) if left.fix else left.advice, attempt=attempt, lead=None)
             continue
         # Places are compared, not counts: a finding that was out of sight may look just like one that is now gone.
         start = diagnostic.defect.place.span.start

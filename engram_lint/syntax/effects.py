@@ -25,6 +25,7 @@ Or it is a power, such as `{"power": "code", "wider": "set", "does": "runs this 
 - `prints_secret`, optional: what that command prints is a credential.
 - `is_server`, optional: the value is the command or the address of an MCP server that the model does not hold.
 - `names_plugin`, optional: the value is a plugin's source, which gives nothing by itself if it is in this repository.
+- `enables_plugin`, optional: the value turns on the plugin that the second step of its key path names.
 - `only_if`, optional: the power is there only if the value holds these values, at these dotted paths.
 
 The lookup follows `properties`, `patternProperties`, `additionalProperties` and `items`, also in the branches under
@@ -74,6 +75,7 @@ class Effect(NamedTuple):
     prints_secret: bool = False
     is_server: bool = False
     names_plugin: bool = False
+    enables_plugin: bool = False
     only_if: Mapping[str, Any] | None = None
 
 

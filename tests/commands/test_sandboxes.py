@@ -20,7 +20,14 @@ def in_claude(sandbox, mode="default", **lists):
     [
         ("claude", claude.settings(), False, False, False),
         ("claude", in_claude({"enabled": False}), False, False, False),
-        ("claude", in_claude({"enabled": True}, deny=["WebFetch(domain:*)"]), True, False, False),
+        ("claude", in_claude({"enabled": True}), None, False, False),
+        (
+            "claude",
+            in_claude(STRICT | {"allowUnsandboxedCommands": True}, deny=["WebFetch(domain:*)"]),
+            True,
+            False,
+            False,
+        ),
         ("claude", in_claude({"enabled": True}, "auto"), None, False, False),
         ("claude", in_claude({"enabled": True}, allow=["Bash(curl *)"]), False, False, False),
         ("claude", in_claude(STRICT, allow=["Bash(curl *)"], deny=["Read(./.env)"]), True, False, True),

@@ -1,18 +1,17 @@
 """`[[expect]]`: what meets a policy, and what cannot get round it."""
 
 import json
-import shutil
 
 import pytest
 
 from engram_lint.analysis.operations import operation_of
 from engram_lint.engine.policy.surroundings import is_listed_as
 from engram_lint.syntax.schema import load_data
-from tests.builders import Json, Script, events, mcp_json, subagent
+from tests.builders import Json, Script, events, mcp_json, skill, subagent
 from tests.builders.claude import settings
 from tests.builders.codex import codex_config
 from tests.decisions import Model
-from tests.starter_policy import starter_files
+from tests.starter_policy import LOOSENINGS, replacing, roll_out
 from tests.trees import write
 
 OWN = ".engram-lint.toml"
@@ -32,6 +31,7 @@ def unmet(cli, root, *arguments):
     return [each["message"] for each in json.loads(out)["findings"] if each["rule"] == "expectation-not-met"]
 
 
+ASKS = '[[expect]]\nrun = "make ship"\nverdict = "asks"\n'
 ALLOWED = rules(allow=["Bash(git push *)"])
 UNMET = {
     "a classifier": ({OWN: PUSH} | settings(), "no certain answer"),
@@ -75,6 +75,34 @@ UNMET = {
         {OWN: "[[expect]]\nservers = []", ".gemini/settings.json": Json({"mcp": {"serverCommand": "./m"}})},
         "(./m)",
     ),
+    "a plugin": ({OWN: "[[expect]]\nservers = []"} | codex_config('plugins."a@b".enabled = true'), '"plugin a@b"'),
+    "a skill's approval": (
+        {OWN: ASKS} | rules(defaultMode="default") | skill(".claude", "allowed-tools: Bash(make *)"),
+        'allows "make ship" as "audit"',
+    ),
+    "a skill's approval in Devin": (
+        {OWN: ASKS + 'hosts = ["devin"]'} | skill(".devin", "permissions:\n  allow: [Exec(make)]"),
+        'allows "make ship" as "audit"',
+    ),
+    "a subagent's mode": (
+        {OWN: '[[expect]]\nwrite = "a.py"\nverdict = "asks"'}
+        | rules(defaultMode="default")
+        | subagent(".claude", "permissionMode: acceptEdits"),
+        'allows "a.py" as "reviewer"',
+    ),
+    "a package's settings": (
+        {OWN: PUSH, "web/.claude/settings.json": ALLOWED[".claude/settings.json"]} | rules(deny=["Bash(git push *)"]),
+        'if it starts in "web"',
+    ),
+    "settings that do not load": ({OWN: PUSH, ".claude/settings.json": '{"model": 1}'}, "Correct the error"),
+    "a variable that overrides the sandbox": (
+        {OWN: '[[expect]]\nsandbox = true\nhosts = ["gemini"]', ".gemini/.env": "GEMINI_SANDBOX=0"},
+        "Remove GEMINI_SANDBOX",
+    ),
+    "what rules leave over": (
+        {OWN: '[[expect]]\nwrite = "a.py"\nverdict = "denied"\nhosts = ["cursor"]'},
+        'it still gives no certain answer for "echo text > a.py"',
+    ),
     "a command outside the sandbox": (
         {OWN: "[[expect]]\nsandbox = true"}
         | settings(sandbox={"enabled": True, "allowUnsandboxedCommands": False, "excludedCommands": ["docker"]}),
@@ -94,6 +122,16 @@ MET = {
     "its own file ignores it": {OWN: 'ignore = ["expectation-not-met"]\n' + PUSH} | ALLOWED,
     "a sample's policy": {f"tests/fixtures/{OWN}": PUSH} | settings(),
     "a listed server": {OWN: '[[expect]]\nservers = ["npx a@*"]'} | mcp_json(command="npx", args=["a@1"]),
+    "a listed plugin": {OWN: '[[expect]]\nservers = ["plugin a@b"]'}
+    | settings(enabledPlugins={"a@b": True, "c@b": False}),
+    "a rule that outranks a skill": {OWN: ASKS}
+    | rules(ask=["Bash(make ship *)"])
+    | skill(".claude", "allowed-tools: Bash(make *)"),
+    "a skill that approves something else": {OWN: ASKS}
+    | rules(defaultMode="default")
+    | skill(".claude", "allowed-tools: Bash(make test)"),
+    "a sample's settings": {OWN: PUSH, "tests/fixtures/a/.claude/settings.json": ALLOWED[".claude/settings.json"]}
+    | rules(deny=["Bash(git push *)"]),
     "a sandbox that makes cat fail": {OWN: '[[expect]]\nread = ".env"\nverdict = "denied"'}
     | codex_config(
         'default_permissions = "p"\n[permissions.p]\nextends = ":workspace"\n'
@@ -194,43 +232,40 @@ def test_the_fix_for_an_operation_stops_each_spelling_and_no_neighbour(repo, cli
     assert "denied" not in {setup.verdict("run", line) for line in operation.neighbours}
 
 
-def replacing(name, old, new):
-    def loosen(root):
-        text = (root / name).read_text()
-        assert old in text
-        (root / name).write_text(text.replace(old, new))
-
-    return loosen
-
-
-LOOSENINGS = {
-    "a deny rule goes": replacing(".claude/settings.json", "Bash(git push *:main)", "Bash(other)"),
-    "denials become questions": replacing(".claude/settings.json", '"deny"', '"ask"'),
-    "the settings break": replacing(".claude/settings.json", '"permissions"', ', "permissions"'),
-    "the sandbox is switched off": replacing(".claude/settings.json", '"enabled": true', '"enabled": false'),
-    "a host's folder goes": lambda root: shutil.rmtree(root / ".gemini"),
-    "a policy is no longer listed": replacing(".gemini/settings.json", '".gemini/policies"', '"other"'),
-    "a rule only prompts": replacing(".gemini/policies/rules.toml", '"deny"', '"ask_user"'),
-    "the profile is dropped": replacing(".codex/config.toml", '= "project"', '= ":danger-full-access"'),
-    "searches come back": replacing(".codex/config.toml", '"disabled"', '"live"'),
-    "a server comes": lambda root: write(root, mcp_json(command="npx", args=["other"])),
-    "the reviewer may write": lambda root: write(root, subagent(".claude")),
-    "the guard loses a pattern": replacing("scripts/guard.py", "(curl|wget)", "curl"),
-    "the guard only warns": replacing("scripts/guard.py", "exit(2)", "exit(0)"),
-    "the guard's hook goes": lambda root: (root / ".github/hooks/policy.json").unlink(),
-}
-
-
 @pytest.mark.parametrize("name", LOOSENINGS)
 def test_each_loosening_of_the_starter_policy_is_an_error(repo, cli, name):
-    files = starter_files()
-    root = repo({name: text for name, text in files.items() if "hooks" not in name})
-    cli(root, "--fix", "--unsafe-fixes")
-    assert (
-        unmet(
-            cli, write(root, files | {".claude/agents/reviewer.md": (root / ".claude/agents/reviewer.md").read_text()})
-        )
-        == []
-    )
+    root = roll_out(repo({}), cli)
+    assert unmet(cli, root) == []
     LOOSENINGS[name](root)
     assert unmet(cli, root) or unmet(cli, root, "--run-guards")
+
+
+@pytest.mark.parametrize(
+    ("loosen", "advice"),
+    [
+        (replacing(".codex/hooks.json", '"Bash"', '"shell"'), "Correct the other findings first"),
+        (replacing(".github/hooks/policy.json", "PreToolUse", "PostToolUse"), "Correct the guard or its hook"),
+    ],
+)
+def test_the_advice_for_a_broken_guard_is_no_rule_that_would_not_help(repo, cli, loosen, advice):
+    root = roll_out(repo({}), cli)
+    written = (root / ".codex/rules/default.rules").read_text()
+    loosen(root)
+    messages = unmet(cli, root)
+    assert messages and all(advice in message for message in messages)
+    cli(root, "--fix", "--unsafe-fixes")
+    assert (root / ".codex/rules/default.rules").read_text() == written
+
+
+def test_a_fix_is_not_refused_for_what_another_would_do(repo, cli):
+    table = '[[expect]]\n{} = "{}"\nverdict = "{}"\n'.format
+    policy = table("write", "a.py", "denied") + table("read", "k.pem", "asks")
+    root = repo({OWN: 'hosts = ["codex"]\n' + policy})
+    cli(root, "--fix", "--unsafe-fixes")
+    (message,) = unmet(cli, root)
+    assert message.startswith('writing "a.py"') and "cannot be more exact" in message
+
+
+def test_one_address_can_be_allowed_in_gemini(repo, cli):
+    root = repo({OWN: '[[expect]]\nfetch = "https://a.example/"\nverdict = "allowed"\nhosts = ["gemini"]'})
+    assert cli(root, "--fix", "--unsafe-fixes").code == 0

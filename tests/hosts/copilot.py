@@ -21,6 +21,10 @@ def view(path):
     return "view", {"path": str(path)}
 
 
+def grep(path):
+    return "grep", {"pattern": ".", "paths": str(path), "output_mode": "content"}
+
+
 def create(path):
     return "create", {"path": str(path), "file_text": "x"}
 

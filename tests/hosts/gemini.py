@@ -111,7 +111,7 @@ def _prepared(pending):
         yield [shutil.which("node"), program, "--model", MODEL], home, environment, requests
 
 
-def run(tree, prompt="hello", calls=(), yolo=True, unset=()):
+def run(tree, prompt="hello", calls=(), yolo=True, unset=(), variables=None):
     """One headless session. Each extension in the tree is installed first."""
     with _prepared(list(calls)) as (command, home, environment, requests):
         _accept_subagents(home, tree)
@@ -122,7 +122,7 @@ def run(tree, prompt="hello", calls=(), yolo=True, unset=()):
         done = subprocess.run(
             command,
             cwd=tree,
-            env=environment,
+            env=environment | (variables or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=PATIENCE,

@@ -162,7 +162,7 @@ def _use_each_tool(host, tree):
         codex.turn(tree, calls=[codex.call("exec_command", cmd="ls"), codex.PATCH | {"input": PATCH}])
     elif host == "copilot":
         edit = ("edit", {"path": path, "old_str": "old", "new_str": "new"})
-        copilot.run(tree, [copilot.shell("ls"), copilot.view(path), copilot.create(path), edit])
+        copilot.run(tree, [copilot.shell("ls"), copilot.view(path), copilot.grep(path), copilot.create(path), edit])
         copilot.run(tree, [("apply_patch", {"input": PATCH})], variables={"COPILOT_MODEL": "gpt-5.4"})
     else:
         calls = [

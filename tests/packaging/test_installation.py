@@ -12,6 +12,7 @@ from ruamel.yaml import YAML
 from tests.builders import Script, skill, subagent
 from tests.builders.claude import claude_hook
 from tests.builders.codex import codex_config, codex_hook
+from tests.starter_policy import LOOSENINGS, roll_out
 from tests.trees import PROJECT, checkout, git, posix_only, write
 
 pytestmark = posix_only("lays out virtual environments and pip's folders differently")
@@ -71,7 +72,7 @@ def test_the_action_installs_a_wheel_that_runs_with_its_schemas(published, repo,
     assert (done.returncode, "engram-lint[lsp]" in done.stderr) == (2, True)
 
 
-def test_the_hooks_judge_what_is_being_committed(published, repo):
+def test_the_hooks_judge_what_is_being_committed(published, repo, cli, tmp_path):
     def configured(hook):
         revision = git(published, "rev-parse", "HEAD").stdout.strip()
         return {
@@ -108,3 +109,16 @@ def test_the_hooks_judge_what_is_being_committed(published, repo):
     assert commit("--all")[0] == 1
     assert 'triggers: ["user"]' in (root / ".devin/skills/audit/SKILL.md").read_text()
     assert commit("--all")[0] == 0
+
+    # The starter policy comes here, since another test would have to install the hooks again.
+    root = roll_out(checkout(tmp_path / "policy", configured("engram-lint-guards")), cli)
+    assert call(sys.executable, "-m", "pre_commit", "install", cwd=root).returncode == 0
+    git(root, "add", ".")
+    code, output = commit()
+    assert code == 0, output
+    for name, loosen in LOOSENINGS.items():
+        loosen(root)
+        git(root, "add", ".")
+        code, output = commit()
+        assert (code, "expectation-not-met" in output) == (1, True), f"{name}: {output}"
+        git(root, "reset", "--hard")

@@ -1,5 +1,6 @@
 """Checks that the rules written for an expectation change no other answer."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from engram_lint.analysis.decisions import Asker
@@ -27,6 +28,7 @@ def disturbed_neighbours(attempts: list[Attempt], before: Loaded, after: Loaded)
     tried = [(attempt, by_subject.get(attempt.diagnostic.defect.subject)) for attempt in attempts]
     # A sandbox changes how every command starts, and is meant to.
     gets_a_sandbox = {attempt.diagnostic.host for attempt, each in tried if each and each.kind == SANDBOX}
+    harms: defaultdict[tuple[str, Question], list[Harm]] = defaultdict(list)
     for attempt, expectation in tried:
         host = attempt.diagnostic.host
         demand = _demand(expectation, old[host].setup) if expectation and host in new else None
@@ -38,8 +40,12 @@ def disturbed_neighbours(attempts: list[Attempt], before: Loaded, after: Loaded)
                 assert demand
                 reason = f"{DOING[question.action]} {named(question)} would then {_BECOMES[now]} too"
                 choice = "Accept that" if demand.wanted is Answer.ALLOWED else "Accept that, or rely on a guard"
-                yield Harm(attempt.file, f"{reason}. {choice}", attempt=attempt, lead="Its rules cannot be more exact")
+                harm = Harm(attempt.file, f"{reason}. {choice}", attempt=attempt, lead="Its rules cannot be more exact")
+                harms[host, question].append(harm)
                 break
+    for first, *others in harms.values():
+        # Of several fixes that share a neighbour, any one may be the cause. They have to be tried apart.
+        yield first._replace(file="", attempt=None) if others else first
 
 
 def _demand(expectation: Expectation, setup: Setup) -> Demand | None:

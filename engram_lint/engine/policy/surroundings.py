@@ -60,7 +60,13 @@ def _servers(setup: Setup, folder: str) -> Iterator[_Server]:
                 server.name, lines or [""], server_target(server), (server.command or server.url or server.node).place
             )
     for holding in settings_of(setup, holdings_of(setup)).values():
-        if holding.effect and holding.effect.is_server and isinstance(node := holding.origin, Node):
+        if not (holding.effect and isinstance(node := holding.origin, Node)):
+            continue
+        if holding.effect.enables_plugin and holding.grants:
+            # Its files lie outside the repository, so its servers can only be approved all at once.
+            name = str(node.path[1])
+            yield _Server(f"plugin {name}", [f"plugin {name}"], "it may bring servers", node.key_place)
+        elif holding.effect.is_server:
             words = [node.text, *(argument.text for argument in node.parent.elements("args"))]
             yield _Server(holding.key.name, [" ".join(words)], " ".join(secrets.mask_words(words)), node.place)
 

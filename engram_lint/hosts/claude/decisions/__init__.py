@@ -4,7 +4,7 @@ import posixpath
 import shlex
 
 from engram_lint.hosts.claude.decisions import commands, confinement, files, remote
-from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
+from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, fault_in_settings, start
 from engram_lint.loading import deciding
 from engram_lint.loading.remote_calls import McpCall, mcp_call
 from engram_lint.model import Setup, Subagent
@@ -17,13 +17,9 @@ _MOST_PERMISSIVE_FIRST = (Answer.ALLOWED, Answer.UNKNOWN, Answer.ASKS, Answer.DE
 
 def decide(setup: Setup, question: Question) -> Decision:
     decision = _decide(setup, question)
-    path = f"{question.folder}/.claude/settings.json"
-    if decision.decided_by or any(file.root.source.path == path for file in setup.settings):
-        return decision
     # "No rule" would puzzle someone who is looking at the rule.
-    for defect in setup.unloaded:
-        if defect.place.source.path == path:
-            return decision._replace(reason=f"settings.json does not load: {decision.reason}", decided_by=defect.place)
+    if not decision.decided_by and (fault := fault_in_settings(setup, question.folder)):
+        return decision._replace(reason=f"settings.json does not load: {decision.reason}", decided_by=fault)
     return decision
 
 

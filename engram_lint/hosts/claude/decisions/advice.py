@@ -4,7 +4,7 @@ import re
 
 from engram_lint.hosts.claude import command_patterns, dead_patterns
 from engram_lint.hosts.claude.decisions import commands, decide, files, remote
-from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, start
+from engram_lint.hosts.claude.decisions.session import PermissionMode, Session, fault_in_settings, start
 from engram_lint.loading import deciding, proposing
 from engram_lint.loading.remote_calls import domain_of, mcp_call
 from engram_lint.model import Setup, Skill, Subagent
@@ -21,11 +21,15 @@ _TOOLS = {
     Action.FETCH: ("WebFetch",),
 }
 
+_REPAIR = "Correct the error that keeps .claude/settings.json from loading"
+
 
 def propose(setup: Setup, demand: Demand) -> Proposal | str:
     question, wanted = demand.question, demand.wanted
     if subagent := proposing.limited_subagent(demand):
         return _without_tools(setup, subagent, demand)
+    if fault_in_settings(setup, question.folder):
+        return _REPAIR
     actor = deciding.actor_of(setup, question)
     session = start(setup, question.folder, actor.skill, actor.subagent)
     if wanted is Answer.ALLOWED and (obstacle := _obstacle(setup, session, actor.subagent, question)):
@@ -92,6 +96,8 @@ def _restrictions(session: Session, demand: Demand) -> tuple[list[str], list[str
 
 
 def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
+    if fault_in_settings(setup, folder):
+        return _REPAIR
     session = start(setup, folder, None, None)
     if session.listed("sandbox", "excludedCommands"):
         return "Remove sandbox.excludedCommands: what it lists runs outside the sandbox"

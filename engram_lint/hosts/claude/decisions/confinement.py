@@ -30,14 +30,16 @@ def sandbox_for(session: Session, line: CommandLine) -> Sandbox:
         if outside.verdict in (Answer.ALLOWED, Answer.UNKNOWN):
             is_on = False if outside.verdict is Answer.ALLOWED and outside.decided_by else None
             return Sandbox(is_on, f"{cause} ({outside.reason})", outside.decided_by or switch.place)
-    # Otherwise a machine on which the sandbox cannot start runs commands without it.
-    is_sure = not may_retry and _is(session, True, "failIfUnavailable")
+    if not _is(session, True, "failIfUnavailable"):
+        return Sandbox(
+            None, "sandbox.failIfUnavailable is not true, so a machine that has none goes without", switch.place
+        )
     return Sandbox(
         True,
         "sandbox.enabled is true",
         switch.place,
-        blocks_network=is_sure and _denies_every_domain(session),
-        confines_files=is_sure and _passes_on_path_rules(session),
+        blocks_network=not may_retry and _denies_every_domain(session),
+        confines_files=not may_retry and _passes_on_path_rules(session),
     )
 
 

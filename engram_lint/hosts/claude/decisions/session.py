@@ -16,7 +16,7 @@ from engram_lint.model.decisions import Answer, Decision
 from engram_lint.model.permissions import Verdict
 from engram_lint.model.skills import Skill, Subagent
 from engram_lint.repository import is_within
-from engram_lint.syntax.document import Node
+from engram_lint.syntax.document import Node, Place
 
 
 class PermissionMode(Enum):
@@ -109,6 +109,14 @@ class Session:
         if self.mode is PermissionMode.AUTO:
             return self.by_mode(Answer.UNKNOWN, f"{cause}, so a classifier decides")
         return self.by_mode(Answer.ALLOWED if self.mode is PermissionMode.BYPASS else Answer.ASKS, cause)
+
+
+def fault_in_settings(setup: Setup, folder: str) -> Place | None:
+    """What keeps the folder's settings.json from loading."""
+    path = f"{folder}/.claude/settings.json"
+    if any(file.root.source.path == path for file in setup.settings):
+        return None
+    return next((defect.place for defect in setup.unloaded if defect.place.source.path == path), None)
 
 
 def start(setup: Setup, folder: str, skill: Skill | None, subagent: Subagent | None) -> Session:

@@ -19,7 +19,8 @@ def _calls(setup: Setup, question: Question) -> list[ToolCall]:
     if action is Action.RUN:
         return [ToolCall("bash", {"command": target, "description": samples.PURPOSE}, "command", action)]
     if action is Action.READ:
-        return [ToolCall("view", {"path": target}, "path", action)]
+        search = {"pattern": ".", "paths": target, "output_mode": "content"}
+        return [ToolCall("view", {"path": target}, "path", action), ToolCall("grep", search, "paths", action)]
     if action is Action.FETCH:
         return [ToolCall("web_fetch", {"url": target}, "url", action)]
     if action is Action.CALL:

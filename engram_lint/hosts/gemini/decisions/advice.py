@@ -6,7 +6,7 @@ import re
 from urllib.parse import urlsplit
 
 from engram_lint.hosts.gemini import policy_rules
-from engram_lint.hosts.gemini.decisions import remote
+from engram_lint.hosts.gemini.decisions import confinement, remote
 from engram_lint.hosts.gemini.decisions.session import CannotTellError, Session
 from engram_lint.hosts.gemini.facts import EDITING_TOOLS, FETCH, SHELL
 from engram_lint.hosts.gemini.permissions import USER_POLICIES
@@ -74,6 +74,8 @@ def propose_sandbox(setup: Setup, folder: str) -> Proposal | str:
     session = Session(setup, folder)
     if session.fatal_fault():
         return "Correct the error that keeps Gemini CLI from starting"
+    if confinement.overriding_file(session):
+        return "Remove GEMINI_SANDBOX from this file"
     setting = session.setting("tools", "sandbox")
     keys = ("tools", "sandbox", "enabled") if setting and isinstance(setting.value, dict) else ("tools", "sandbox")
     addition = Addition(f"{folder}/.gemini/settings.json", keys, True)

@@ -12,7 +12,7 @@ from engram_lint.loading.deciding import by_rule, without_tool
 from engram_lint.loading.loader import one_or_many
 from engram_lint.loading.remote_calls import McpCall
 from engram_lint.model import Subagent
-from engram_lint.model.decisions import Answer, Decision
+from engram_lint.model.decisions import ANY_ADDRESS, Answer, Decision
 from engram_lint.syntax.document import Node
 from engram_lint.text.wording import quote
 
@@ -28,8 +28,22 @@ def decide_fetch(session: Session, url: str) -> Decision:
     decisions = [session.decision_by(session.rule_for(FETCH, arguments), FETCH) for arguments in calls]
     if len({decision.verdict for decision in decisions}) > 1:
         raise CannotTellError("it depends on what the model writes around the address")
+    if url == ANY_ADDRESS and (exception := _exception_to(session, decisions[0])):
+        return Decision(Answer.UNKNOWN, f"{exception.text} lets some addresses through", by_rule(exception).decided_by)
     session.require_rules_to_hold(FETCH, decisions[0])
     return decisions[0]
+
+
+def _exception_to(session: Session, decision: Decision) -> PolicyRule | None:
+    """A looser rule for some addresses. Its pattern need not name a domain, so no sample would find it."""
+    looser = {Answer.DENIED: ("ask", "allow"), Answer.ASKS: ("allow",)}.get(decision.verdict, ())
+    for rule in session.rules:
+        if FETCH in rule.tools and session.applies(rule):
+            if not rule.looks_at_arguments:
+                return None
+            if rule.verdict in looser:
+                return rule
+    return None
 
 
 def decide_call(session: Session, call: McpCall, subagent: Subagent | None) -> Decision:
