@@ -35,6 +35,7 @@ POWER = record(
     prints_secret={"const": True},
     is_server={"const": True},
     names_plugin={"const": True},
+    enables_plugin={"const": True},
     only_if={"type": "object"},
 )
 EFFECT = {"anyOf": [{"enum": ["none", "changed", "modelled", "variables", "unknown"]}, POWER]}
