@@ -138,3 +138,13 @@ def test_a_cursor_path_rule_counts_from_its_project_and_not_from_the_session(rep
 def test_cursors_advice_for_a_read_is_a_rule_about_its_path(repo):
     proposal = Model(repo(cursor_cli()), "cursor").propose("read", "keys/a.pem", "denied")
     assert proposal.additions[-1].items == ("Read(**/keys/a.pem)",)
+
+
+def test_an_allowed_write_has_nothing_to_slip_past(repo):
+    decision = Model(repo(claude(allow=["Edit(/a.py)"])), "claude").decide("write", "a.py")
+    assert (decision.verdict.value, decision.slips) == ("allowed", ())
+
+
+def test_a_comment_does_not_hide_that_cursors_sandbox_is_off(repo):
+    root = repo({".cursor/sandbox.json": '// For the old build.\n{"type": "insecure_none"}\n'})
+    assert Model(root, "cursor").sandbox("make").is_on is False
