@@ -94,12 +94,12 @@ class CommitStore:
 
     def _content(self, path: str) -> bytes:
         blob = self._blob_at(path)
-        if blob is None:
-            raise FileNotFoundError(path)
-        content = self._objects.content(blob)
-        if content is None:
+        content = self._objects.content(blob) if blob else None
+        if content is None and self._is_link(path):
             name = path.removeprefix(f"{self._root}/")
-            raise CannotLintError(f"this partial clone lacks an earlier version of {name}. Fetch it without --filter")
+            raise CannotLintError(f"this partial clone lacks the target of the link {name}. Fetch it without --filter")
+        if content is None:
+            raise FileNotFoundError(path)
         return content
 
     def is_executable(self, path: str) -> bool:

@@ -292,3 +292,11 @@ def test_a_new_guards_row_says_that_it_can_block(changed, cli):
 def test_a_file_that_we_cease_to_understand_was_not_added(changed, cli):
     root = changed({RULES: LS}, {RULES: LS + '[prefix_rule(pattern = [c]) for c in ["rm"]]\n'})
     assert f"{RULES}: it changed" in cli(root, "diff", "HEAD").out
+
+
+def test_a_file_that_a_partial_clone_lacks_is_unknown(changed, cli, tmp_path):
+    source = changed(settings(model="opus"), settings(model="sonnet"))
+    commit(source)
+    git(source, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-q", "--filter=blob:none", "--sparse", source.as_uri(), "partial")
+    assert rows(cli, tmp_path / "partial", "HEAD^", "HEAD") == ["unknown file .claude/settings.json"]

@@ -89,6 +89,9 @@ class Files:
         if effect is None or effect.kind == "none":
             return
         content = wording(source) if is_prose(path) and effect.kind == "changed" else str(fingerprint(source))
+        if source.withheld:
+            # It is known to have changed, so two absent contents must not compare equal.
+            content = str(id(source))
         owner = skill.key if skill else None
         is_idle = is_code(source) and self._unfollowed.isdisjoint(above)
         state = "a script" if is_idle else "present"
@@ -114,7 +117,7 @@ class Files:
         """None where other holdings account for the file, or it is nothing to this host."""
         entry = self._host_files.entry_for(path)
         is_read = path in self._opened or source.real in self._reached or (entry and entry.get("whole") != "none")
-        if is_read and source.withheld:
+        if source.withheld and (is_read or not (is_prose(path) or is_picture(path))):
             return _unknown("this clone lacks it")
         if is_read and (source.size > READ_LIMIT or source in self._too_large):
             return _unknown("it is too large to compare")
