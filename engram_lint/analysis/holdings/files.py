@@ -91,7 +91,7 @@ class Files:
         content = wording(source) if is_prose(path) and effect.kind == "changed" else str(fingerprint(source))
         if source.withheld:
             # It is known to have changed, so two absent contents must not compare equal.
-            content = str(id(source))
+            content = str(id(repository))
         owner = skill.key if skill else None
         is_idle = is_code(source) and self._unfollowed.isdisjoint(above)
         state = "a script" if is_idle else "present"
