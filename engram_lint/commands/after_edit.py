@@ -1,6 +1,6 @@
 """`engram-lint after-edit --host HOST`, for an agent's own hook.
 
-It runs after every edit, so it imports the hosts only once there is a finding that may have to be told.
+It runs after every edit, so it imports the hosts only once a finding may be about the edit.
 """
 
 import argparse
@@ -8,17 +8,19 @@ import contextlib
 import json
 import os
 import sys
+from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
 from engram_lint.commands import cache
 from engram_lint.errors import CannotLintError
-from engram_lint.text.wording import counted, printable
+from engram_lint.loading.edited_files import files_in_patch
 
 Json = dict[str, Any]
 
 # Each host cuts what a hook says at some length, and the model has to read it all.
 _MOST_FINDINGS = 10
 _LONGEST_LINE = 700
+_LONGEST_PATH = 4096
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,6 +41,8 @@ def main(words: list[str]) -> int:
             print(json.dumps(answer), flush=True)
     except Exception as error:
         cause = str(error) if isinstance(error, CannotLintError) else f"internal error ({type(error).__name__})"
+        from engram_lint.text.wording import printable
+
         with contextlib.suppress(OSError):
             print(f"engram-lint: {printable(cause)}", file=sys.stderr, flush=True)
     return 0
@@ -66,19 +70,30 @@ def _answer(host_id: str, payload: Json) -> Json | None:
     folder = absolute(named if isinstance(named, str) and os.path.isdir(named) else ".")
     root = find_root(folder, ())
     findings = [finding for finding in findings_in(root) if finding["severity"] != "note"]
-    if not findings:
+    if not findings or not _about(findings, root, folder, _possible_paths(payload)):
         return None
     from engram_lint.hosts import HOSTS
     from engram_lint.loading.parts import after_edit_part
 
     part = after_edit_part(HOSTS[host_id])
-    edited = {_identity(folder, path) for path in part.edited_files(payload)}
-    findings = [
-        finding
-        for finding in findings
-        if any(_identity(root, place["path"]) in edited for place in (finding, *finding["related"]))
-    ]
+    findings = _about(findings, root, folder, part.edited_files(payload))
     return part.answer(_as_text(findings)) if findings else None
+
+
+def _about(findings: list[Json], root: str, folder: str, paths: Iterable[str]) -> list[Json]:
+    files = {_identity(folder, path) for path in paths}
+    return [each for each in findings if any(_identity(root, at["path"]) in files for at in (each, *each["related"]))]
+
+
+def _possible_paths(value: object) -> Iterator[str]:
+    """More than any host's format names: every short text, and the files of every patch."""
+    if isinstance(value, dict):
+        for member in value.values():
+            yield from _possible_paths(member)
+    elif isinstance(value, str):
+        yield from (
+            path for path in (value, *files_in_patch(value)) if len(path) < _LONGEST_PATH and path.isprintable()
+        )
 
 
 def findings_in(root: str) -> list[Json]:
@@ -101,6 +116,8 @@ def _identity(folder: str, path: str) -> str:
 
 
 def _as_text(findings: list[Json]) -> str:
+    from engram_lint.text.wording import counted, printable
+
     lines = [f"engram-lint has {counted(len(findings), 'finding')} about what you edited. Paths start at the root."]
     for finding in sorted(findings, key=lambda each: each["severity"] != "error")[:_MOST_FINDINGS]:
         line = "{path}:{line}: {severity} [{rule}] {message}".format_map(finding)
