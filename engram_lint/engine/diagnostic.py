@@ -42,7 +42,16 @@ class Diagnostic:
 
     @property
     def message(self) -> str:
-        return self.fit_to_show(f"{self.defect.fault}: {self.outcome}. {self.defect.advice}{self._why_a_note}")
+        return self.fit_to_show(self._account + self._why_a_note)
+
+    @property
+    def as_a_reason(self) -> str:
+        """For use inside another finding, whose severity may differ."""
+        return self.fit_to_show(self._account)
+
+    @property
+    def _account(self) -> str:
+        return f"{self.defect.fault}: {self.outcome}. {self.defect.advice}"
 
     @property
     def _why_a_note(self) -> str:

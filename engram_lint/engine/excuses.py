@@ -4,8 +4,9 @@ import posixpath
 from collections import defaultdict
 from functools import cached_property
 
-from engram_lint.loading.companions import gives_orders, is_copy, is_set_aside, restates
+from engram_lint.loading.companions import gives_orders, is_copy, is_hollow, is_set_aside, restates
 from engram_lint.loading.servers import is_server
+from engram_lint.loading.survey import is_users_folder
 from engram_lint.loading.vocabulary import INSTRUCTION_FILES, is_instruction_file
 from engram_lint.model import Defect, Excuse, Grade, Loss, RuleId, Setup, Standing
 from engram_lint.repository import Source
@@ -44,6 +45,7 @@ _IDLE = (
     Excuse.THERE_ANYWAY,
     Excuse.LITTLE_LOST,
     Excuse.HOST_NOT_IN_USE,
+    Excuse.USERS_FOLDER,
     Excuse.ONLY_THE_SPECIFICATION,
 )
 # Nor with these, unless a whole file or entry is lost.
@@ -77,6 +79,10 @@ class Excuses:
         is_shared = setup.standing.get(source) in (Standing.SHARED, Standing.GUEST)
         if is_shared and defect.actor in setup.unused_surfaces:
             return Excuse.HOST_NOT_IN_USE
+        if self._is_left_to_its_owner(defect):
+            return Excuse.FOR_ANOTHER_HOST
+        if rule.id in (RuleId.FILE_NOT_READ, RuleId.USER_ONLY_KEY) and self._lies_in_a_users_folder(source):
+            return Excuse.USERS_FOLDER
         if rule.id is RuleId.UNKNOWN_TOOL and self._approves_another_hosts_tool(defect.place):
             return Excuse.FOR_ANOTHER_HOST
         # In lower case the name is a plain word, so the text must show too that it is meant for an agent.
@@ -86,6 +92,26 @@ class Excuses:
             return Excuse.HOST_NOT_IN_USE
         return None
 
+    def _is_left_to_its_owner(self, defect: Defect) -> bool:
+        """Whether one of this host's programs drops another host's definition, which nobody seems to want there.
+
+        Subagents and commands are written in their host's words. Skills are often kept in one place for all.
+        """
+        setup, source = self._setup, defect.place.source
+        is_dropped = defect.loss is Loss.WHOLE and defect.actor in setup.host.surfaces and source.path.endswith(".md")
+        if not is_dropped or setup.is_named or setup.standing.get(source) is not Standing.GUEST:
+            return False
+        has_own_skills = any(setup.standing.get(skill.source) is Standing.OWN for skill in setup.skills)
+        return has_own_skills or not source.path.endswith("/SKILL.md")
+
+    def _lies_in_a_users_folder(self, source: Source) -> bool:
+        """Only as far as a user's folder is read in another way: a misplaced skill or command is lost in both."""
+        host = self._setup.host
+        above, inside, name = source.path.rpartition(f"/{host.folder}/")
+        if not inside or name.startswith(("skills/", "agents/", "commands/")):
+            return False
+        return is_users_folder(self._setup.repository, host, f"{above}/{host.folder}")
+
     def _approves_another_hosts_tool(self, place: Place) -> bool:
         """In a file that is linked into the folders of both, the other name would only move the loss there."""
         return any((place.source.real, place.text) in _approvals_of(other) for other in self._setups if other.in_use)
@@ -94,6 +120,10 @@ class Excuses:
         source = defect.place.source
         if rule.id in _HARMLESS_IF_UNUSED and is_set_aside(self._setup.repository, source.path):
             return Excuse.SET_ASIDE
+        if rule.id is RuleId.FILE_NOT_READ and is_hollow(source):
+            return Excuse.LITTLE_LOST
+        if rule.id is RuleId.IMPORT_NOT_LOADED and self._names_a_file_that_loads(defect.place):
+            return Excuse.THERE_ANYWAY
         if rule.id in _UNSENT and source.path.endswith((".md", ".mdc")):
             if rule.id is RuleId.FILE_NOT_READ and self._has_a_copy_that_loads(source):
                 return Excuse.COPY
@@ -105,6 +135,17 @@ class Excuses:
         if rule.id is RuleId.IGNORED_KEY and self._holds_only_servers_that_start(defect.place):
             return Excuse.THERE_ANYWAY
         return None
+
+    def _names_a_file_that_loads(self, place: Place) -> bool:
+        """Whether a failed import means an instruction file that the host sends by itself, in that file's folder."""
+        written = place.text.lower().lstrip("@/").rstrip(".,:;!?)")
+        starts = (posixpath.dirname(place.source.path), self._setup.repository.root)
+        meant = {posixpath.normpath(f"{start.lower()}/{written}") for start in starts}
+        return any(
+            file.scope and file.source.path.lower() in meant and posixpath.dirname(file.source.path) == file.scope.base
+            for file in self._setup.instructions
+            if is_instruction_file(posixpath.basename(file.source.path))
+        )
 
     def _holds_only_servers_that_start(self, place: Place) -> bool:
         for file in self._setup.settings:

@@ -89,7 +89,7 @@ def _setting_of(result: Result, diagnostic: Diagnostic) -> Span | None:
 
 
 def _through(finding: Diagnostic, file: str) -> Harm:
-    return Harm(file, finding.message, finding)
+    return Harm(file, finding.as_a_reason, finding)
 
 
 def judge(files: set[str], before: Result, after: Result, *, safe: bool) -> Verdict:

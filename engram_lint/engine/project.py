@@ -22,7 +22,7 @@ from engram_lint.errors import CannotLintError
 from engram_lint.hosts import HOSTS
 from engram_lint.loading.survey import Survey, configuration_folders
 from engram_lint.loading.user import user_folders
-from engram_lint.model import RuleId
+from engram_lint.model import Excuse, RuleId
 from engram_lint.repository import Kind, Repository, Source, Span, absolute, find_root, is_within
 from engram_lint.repository.checkout import CheckoutStore, TrackedStore
 from engram_lint.repository.inquiry import Inquiry
@@ -172,8 +172,9 @@ class Project:
             result.diagnostics = sorted(applied.new, key=_order)
             result.baselined, result.stale, result.renames = applied.known, applied.stale, applied.renames
         # Only now, so that a comment or a baseline entry for such a note is neither unused nor stale.
-        result.idle = [diagnostic for diagnostic in result.diagnostics if _is_left_out(settings, diagnostic)]
-        result.diagnostics = [diagnostic for diagnostic in result.diagnostics if not _is_left_out(settings, diagnostic)]
+        left_out = set(_left_out(settings, result.diagnostics))
+        result.idle = [diagnostic for diagnostic in result.diagnostics if diagnostic in left_out]
+        result.diagnostics = [diagnostic for diagnostic in result.diagnostics if diagnostic not in left_out]
         return result
 
     def may_change(self, repository: Repository, path: str) -> bool:
@@ -207,9 +208,18 @@ class Project:
         return any(map(self.covers_source, (diagnostic.source, *related)))
 
 
-def _is_left_out(settings: Settings, diagnostic: Diagnostic) -> bool:
-    is_asked_for = diagnostic.rule in settings.severity or diagnostic.rule in (settings.select or ())
-    return not is_asked_for and is_idle(RULES[diagnostic.rule], diagnostic.defect, diagnostic.excuse)
+def _left_out(settings: Settings, diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
+    """Idle notes, and each repeat of a doubt about a habit."""
+    doubts: set[str] = set()
+    for diagnostic in diagnostics:
+        if diagnostic.rule in settings.severity or diagnostic.rule in (settings.select or ()):
+            continue
+        if is_idle(RULES[diagnostic.rule], diagnostic.defect, diagnostic.excuse):
+            yield diagnostic
+        elif diagnostic.excuse is Excuse.UNVERIFIED:
+            if diagnostic.message in doubts:
+                yield diagnostic
+            doubts.add(diagnostic.message)
 
 
 def _store_for(root: str, options: Options) -> Store:

@@ -27,6 +27,9 @@ _ORDERS = lazy.pattern(
     r"|\b(?:must|never|always|should|you|coding (?:agent|assistant)s?|(?:guidelines|instructions|conventions))\b"
     r"|```(?:ba)?sh\b"
 )
+# Comments, brackets, and keys that open a list or a mapping: all that a generator writes when it has nothing to write.
+_NO_DATA = lazy.pattern(r"""(?:[\s\[\]{},]|(?:#|//).*+|"?[\w-]++"? *+[:=] *+[\[{])*+""")
+_FOR_ONE_TASK = lazy.pattern(r"(?i)\b(?:prompt|template|playbook|runbook)\b")
 _TERM = lazy.pattern(r"\w{4,}")
 # Fewer words may all be in a long file by chance.
 _FEWEST_TERMS = 25
@@ -99,3 +102,18 @@ def _terms_of(source: Source) -> frozenset[str]:
 def gives_orders(source: Source) -> bool:
     """Whether it tells its reader what to do, and does not only describe something."""
     return _ORDERS.search(source.text[:20_000]) is not None
+
+
+def is_hollow(source: Source) -> bool:
+    """Whether it holds nothing that a host could lose."""
+    if source.failure or source.withheld or len(source.data) != source.size:
+        return False
+    is_data = source.path.endswith((".json", ".jsonc", ".toml"))
+    return bool(_NO_DATA.fullmatch(source.text)) if is_data else not source.text.strip()
+
+
+def is_for_one_task(source: Source) -> bool:
+    """Whether its name or title calls it something that one asks for, and would not want in every session."""
+    title = source.text.lstrip("\ufeff \r\n")[:200].partition("\n")[0]
+    name = posixpath.basename(source.path).replace("_", " ")
+    return _FOR_ONE_TASK.search(f"{name} {title if title.startswith('#') else ''}") is not None

@@ -50,6 +50,7 @@ class Loader:
             self.repository,
             in_use=ownership.uses(host),
             is_configured=ownership.is_configured(host),
+            is_named=host.id in self.survey.named,
             unused_surfaces=ownership.unused_surfaces(host),
             known_agents=frozenset(self.survey.known_agents),
         )

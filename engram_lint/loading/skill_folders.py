@@ -73,7 +73,7 @@ def _report_stray(loader: Loader, root: str, path: str, depth: int, depths: Dept
         else:
             loader.stray(path, f"the skill is {depth} folders deep", f"Move it to {place}", depths.deeper, lost)
     elif name.lower() == "skill.md" or (depth and _has_fields(loader, path)):
-        advice = "Rename it to SKILL.md" if depths.least <= depth <= depths.most else f"Move it to {place}"
+        advice = "Rename it to SKILL.md" if 0 < depth <= depths.most else f"Move it to {place}"
         loader.stray(path, f"the file is called {name}", advice, effect=lost)
     elif repository.kind(path) in (Kind.DANGLING, Kind.LOOP):
         loader.broken_link(loader.open(path), lost)

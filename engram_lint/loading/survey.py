@@ -31,6 +31,13 @@ def configuration_folders(hosts: Iterable[Host]) -> list[str]:
     return [SHARED_FOLDER, *(host.folder for host in hosts if host.folder)]
 
 
+def is_users_folder(repository: Repository, host: Host, folder: str) -> bool:
+    """Whether a host's folder in the repository serves as a user's own, or is a copy of one."""
+    if host.user_folder is None or not is_within(folder, repository.root):
+        return False
+    return any(repository.kind(f"{folder}/{name}") is not Kind.MISSING for name in host.user_folder.traces)
+
+
 @dataclass(eq=False, repr=False)
 class Survey:
     repository: Repository
@@ -48,7 +55,20 @@ class Survey:
 
     def is_specimen(self, path: str, *, instructions: bool = False) -> bool:
         """Whether the path lies in a fixture, a template or a vendored tree."""
-        return self._is_skipped(path, _NEVER_LOADED) or (not instructions and self._is_skipped(path, _SPECIMENS))
+        if self._is_skipped(path, _NEVER_LOADED) or self._is_installed(path):
+            return True
+        return not instructions and self._is_skipped(path, _SPECIMENS)
+
+    def _is_installed(self, path: str) -> bool:
+        """Whether a host fetched it into a user's folder, which was then committed."""
+        for host in self.hosts:
+            for name in host.user_folder.installs if host.user_folder else ():
+                above, inside, _ = path.partition(f"/{host.folder}/{name}/")
+                home = f"{above}/{host.folder}"
+                if inside and is_users_folder(self.repository, host, home) and not self._was_asked_for(path, home):
+                    self.skipped.add(f"{home}/{name}")
+                    return True
+        return False
 
     def _is_skipped(self, path: str, names: re.Pattern[str]) -> bool:
         found = names.search(self._location(path))

@@ -20,6 +20,7 @@ class Excuse(Enum):
     NOT_YET = "nothing is lost as things stand"
     MAY_BE_MEANT = "it may well be meant"
     MAY_BE_ELSEWHERE = "it may exist outside what was read"
+    USERS_FOLDER = "the folder seems to be a user's own, where other rules hold"
     UNVERIFIED = "this is not confirmed"
     FOR_ANOTHER_HOST = "it seems to be written for another host"
     HOST_NOT_IN_USE = "nothing shows that this host is used here"

@@ -32,6 +32,10 @@ class UserFolder(NamedTuple):
     parent_variable: str | None = None
     # Whether it lies in the system's folder for configuration, and not directly in the home folder.
     in_config_folder: bool = False
+    # What the host writes there and never in a project, so that a repository's folder with one of them is a user's.
+    traces: tuple[str, ...] = ()
+    # The folders in it into which the host installs other people's work.
+    installs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -38,6 +38,8 @@ class Setup:
     in_use: bool
     # Whether it shows more use than an instruction file.
     is_configured: bool
+    # Whether the settings name it.
+    is_named: bool = False
     # Those of its programs that nothing in the repository shows to be used.
     unused_surfaces: frozenset[str] = frozenset()
     # Names of profiles that live elsewhere.

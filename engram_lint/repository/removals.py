@@ -43,8 +43,16 @@ class Removals:
     def paths(self, named_in: tuple[str, ...]) -> dict[str, str | None]:
         removed = {path: posixpath.basename(path.rstrip("/")) for path in (*self._deleted, *self._emptied)}
         named = self._occurring(set(removed.values()), named_in)
-        new_paths = {path: self._new_path(path) for path in sorted(removed) if removed[path] in named}
+        gone = [path for path in sorted(removed) if removed[path] in named and self._was_here(path)]
+        new_paths = {path: self._new_path(path) for path in gone}
         return {self._prefix + old: new and self._prefix + new for old, new in new_paths.items()}
+
+    def _was_here(self, path: str) -> bool:
+        """A clone that lacks a file's contents could not check it out, so its absence from the disk is no change."""
+        return any(
+            file in self._comparison.deleted or self._objects.content(self._deleted[file]) is not None
+            for file in self._emptied.get(path, [path])
+        )
 
     @cached_property
     def _emptied(self) -> dict[str, list[str]]:

@@ -132,8 +132,8 @@ _DECLINES = lazy.pattern(
 _OF_OTHER_FOLDERS = lazy.pattern(r"(?i)\b(?:own|nested|nearest|closest|local|per-\w+|\w+-level)[ `*\[]+\Z")
 # Record what you learn in AGENTS.md.
 _AS_A_PLACE_TO_WRITE = lazy.pattern(
-    r"(?i)(?:^|[,.:;\n-] ?|\b(?:and|then) )(?:record|write|add|append|log|save|document) [^.,;\n]{0,70}"
-    r"\b(?:in|into|to) [`*\[]*\Z"
+    r"(?i)(?:^|[,.:;\n-] ?|\b(?:and|then) )(?:record|write|add|append|log|save|document) (?:[^.,;\n]|\.\w){0,120}"
+    r"\b(?:in|into|to) (?:(?:[^.,;\n]|\.\w){1,60} or )?[`*\[]*\Z"
 )
 # - `AGENTS.md` - Workflow and commit guidelines. It describes the file, and gives no order.
 _ENTRY_OF_A_LIST = lazy.pattern(
@@ -164,12 +164,14 @@ def _deferring_mention(hider: Source) -> Place | None:
             return None
     for mention in markdown.suspects(re.compile(r"(?<![\w/-])(?:\.\.?/)?AGENTS\.md"), hider):
         line = Place(hider, hider.line_at(mention.start())).text[:1000]
-        defers = len(hider.data) < _SHORT_FILE or (_DEFERS.search(line) and not _ABOUT_UPKEEP.search(line))
+        # A folder called rules or instructions gives no order.
+        prose = re.sub(r"`[^`\s]*/[^`\s]*`", "", line)
+        defers = len(hider.data) < _SHORT_FILE or (_DEFERS.search(prose) and not _ABOUT_UPKEEP.search(line))
         before = hider.text[max(mention.start() - 40, 0) : mention.start()]
         # A row in a table of documents lists the file among others.
         is_listed = line.lstrip().startswith("|") and not _DEFERS.search(line.replace("](", ""))
         is_listed |= bool(_ENTRY_OF_A_LIST.match(line)) and len(hider.data) >= _SHORT_FILE
-        if is_listed or _AS_A_PLACE_TO_WRITE.search(hider.text[max(mention.start() - 100, 0) : mention.start()]):
+        if is_listed or _AS_A_PLACE_TO_WRITE.search(hider.text[max(mention.start() - 220, 0) : mention.start()]):
             continue
         if _OF_OTHER_FOLDERS.search(before.replace("root-level", "")):
             continue

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from engram_lint.analysis.references import (
@@ -14,7 +15,7 @@ from engram_lint.analysis.references import (
     removed_targets,
 )
 from engram_lint.loading.vocabulary import is_instruction_file
-from engram_lint.model import Defect, Excuse, Grade, InstructionFile, RuleId, Setup, Skill
+from engram_lint.model import Defect, Excuse, Grade, InstructionFile, Related, RuleId, Setup, Skill
 from engram_lint.repository import Repository, Span, is_within, lineage
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax.document import Edit, Fix, Place
@@ -23,6 +24,7 @@ from engram_lint.text.wording import closest, near_miss, quote
 
 subject = Subject("Links")
 
+_ADD_IT = "Add the file, or correct the path"
 _BUNDLE_FOLDERS = ("references", "reference", "scripts", "assets", "resources", "templates", "examples", "rules")
 # Not the target of a Markdown link, which counts from the prompt's own folder.
 _SKILL_AS_FILE = lazy.pattern(r"(?<![\w./-])(?<!\]\()(?:\.\w+/)?skills/[\w-]+\.md\b")
@@ -38,7 +40,8 @@ def skill_link_missing(setup: Setup) -> Iterator[Defect]:
     in a command too, where that skill is now skills/x/SKILL.md.
 
     Placeholders and ignored files are not reported. Nor is a link that works from the repository's root, unless the
-    skill belongs to a plugin and so runs in other projects. A link with the wrong number of ../ is a note.
+    skill belongs to a plugin and so runs in other projects. A link with the wrong number of ../ is a note. All paths
+    into one missing folder are one finding.
     """
     for skill in setup.skills:
         if skill.loaded:
@@ -46,7 +49,7 @@ def skill_link_missing(setup: Setup) -> Iterator[Defect]:
         if not skill.loaded or skill.is_command:
             continue
         source, start = skill.source, skill.frontmatter.body_start
-        seen = set()
+        seen, missing = set(), []
         anchored = anchored_paths(source, start, skill.folder_variable)
         for reference in (*links(source, start), *bundled_paths(source, start), *anchored):
             if reference.is_code and reference.path in seen:
@@ -54,7 +57,29 @@ def skill_link_missing(setup: Setup) -> Iterator[Defect]:
             defect = _missing_in_skill(setup.repository, skill, reference)
             if defect and reference.is_meant(start):
                 seen.add(reference.path)
-                yield defect
+                missing.append((reference, defect))
+        yield from _one_for_each_lost_folder(setup.repository, skill, missing)
+
+
+def _one_for_each_lost_folder(
+    repository: Repository, skill: Skill, missing: list[tuple[Reference, Defect]]
+) -> Iterator[Defect]:
+    """A skill that was copied without one of its folders has one fault, however often it names what was in it."""
+    by_folder: defaultdict[str, list[Defect]] = defaultdict(list)
+    present = repository.entries(posixpath.dirname(skill.source.path)) if missing else {}
+    for reference, defect in missing:
+        folder, slash, _ = posixpath.normpath(reference.path).partition("/")
+        if slash and folder != ".." and folder not in present and defect.advice == _ADD_IT and not defect.severity:
+            by_folder[folder].append(defect)
+        else:
+            yield defect
+    for folder, defects in by_folder.items():
+        first, *others = sorted(defects, key=lambda defect: defect.place.span)
+        if others:
+            fault = f"{first.fault}, nor does {folder}/, which the skill names {len(defects)} times"
+            related = tuple(Related(other.place, "missing too") for other in others)
+            first = first._replace(fault=fault, advice="Add the folder, or correct the paths", related=related)
+        yield first
 
 
 def _skills_named_as_files(repository: Repository, skill: Skill) -> Iterator[Defect]:
@@ -230,7 +255,7 @@ def _similar_file(repository: Repository, folder: str, path: str, search_in: str
 def _defect(reference: Reference, meant: str | None, severity: Grade | None = None) -> Defect:
     fault, effect = f"{quote(reference.path, 80)} does not exist", "sends the agent to a missing file"
     if meant is None:
-        return Defect(reference.place, fault, effect, "Add the file, or correct the path", severity)
+        return Defect(reference.place, fault, effect, _ADD_IT, severity)
     written = reference.place.text
     fix = None
     if written.startswith(reference.path) and not re.search(r"[\s()]", meant):

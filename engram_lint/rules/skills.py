@@ -66,7 +66,7 @@ def duplicate_name(setup: Setup) -> Iterator[Defect]:
     Codex lists both skills and loads neither when the name is typed, and drops a repeated agent. Claude Code keeps one
     of two subagents, and prefers a skill to a command, except in a plugin. Devin loads every copy of a skill under a
     prefix, and skips a subagent that takes a built-in name. A command that only points to its skill, or has the
-    same prompt, is a note.
+    same prompt, is a note. So is a skill that loses only a second name, and still runs under that of its folder.
     """
     for clash in clashes_in(setup):
         fault = f"{quote(clash.name)} is also the name of {setup.repository.relative(clash.rival.source.path)}"
@@ -77,6 +77,8 @@ def duplicate_name(setup: Setup) -> Iterator[Defect]:
             defect = defect._replace(effect=f"runs only the {'command' if winner.is_command else 'skill'}")
             if _is_one_prompt(winner, loser):
                 defect = defect._replace(severity=Excuse.COPY)
+        elif isinstance(loser, Skill) and clash.name != loser.name:
+            defect = defect._replace(severity=Excuse.LITTLE_LOST)
         yield defect._replace(severity=Excuse.THERE_ANYWAY) if _only_forwards(loser) else defect
 
 

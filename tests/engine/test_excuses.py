@@ -2,7 +2,7 @@
 
 import pytest
 
-from ..trees import lint
+from ..trees import lint, rules
 
 SKILL = "---\nname: {0}\ndescription: Does it.\n---\n" + "".join(f"Step {number} of {{0}}.\n" for number in range(12))
 COPILOT = {".github/copilot-instructions.md": "Use tabs.\n"}
@@ -120,3 +120,113 @@ def test_a_baseline_entry_for_what_has_become_an_idle_note_is_not_stale(repo, cl
     (root / ".mcp.json").write_bytes((root / ".claude/settings.json").read_bytes())
     code, out, err = cli(root, "--notes")
     assert (code, out, "stale" in err) == (0, "", False)
+
+
+COLON = "---\nname: b\ndescription: Sums: all\n---\nSum.\n"
+COPILOT_CLI = {".github/agents/a.agent.md": SKILL.format("a")}
+OWN_SKILL = {".github/skills/a/SKILL.md": SKILL.format("a")}
+GEMINI = {".gemini/settings.json": "{}"}
+EXTENSION = {
+    ".gemini/extensions/kit/gemini-extension.json": '{"name": "kit", "version": "1.0.0"}',
+    ".gemini/extensions/kit/skills/a/SKILL.md": "Do it.\n",
+}
+CODEX_HOME = {".codex/version.json": "{}"}
+DEVIN = {".devin/config.json": "{}"}
+RUNS_TESTS = {".claude/commands/a.md": "---\ndescription: Tests.\n---\n!`npm test`\n"}
+SANDBOX = '{"sandbox": {"enabled": true%s}}'
+MATCHED = '{"hooks": {"SessionStart": [{"type": "command", "command": "date", "matcher": "%s"}]}}'
+LONG = "Use tabs in every file.\n" * 20
+# The rule, a repository in which nothing that was meant is lost, and what turns it into one in which something is.
+HARMLESS = {
+    "another host's subagent": (
+        "invalid-syntax",
+        COPILOT_CLI | {".claude/agents/b.md": COLON},
+        {".github/agents/b.md": COLON},
+    ),
+    "another host's command": (
+        "invalid-syntax",
+        COPILOT_CLI | {".claude/commands/b.md": COLON},
+        {".claude/skills/b/SKILL.md": COLON},
+    ),
+    "another host's skill, beside the host's own": (
+        "invalid-syntax",
+        OWN_SKILL | {".claude/skills/b/SKILL.md": COLON},
+        {".github/skills/b/SKILL.md": COLON},
+    ),
+    "instructions in a user's folder": (
+        "file-not-read",
+        CODEX_HOME | {".codex/AGENTS.md": "Use pnpm.\n"},
+        {".codex/version.json": None},
+    ),
+    "a user's key in a user's folder": (
+        "user-only-key",
+        CODEX_HOME | {".codex/config.toml": 'notify = ["say"]\n'},
+        {".codex/version.json": None},
+    ),
+    "a misplaced skill is lost in a user's folder too": (
+        "file-not-read",
+        {".claude/history.jsonl": ""},
+        {".claude/skills/a.md": SKILL.format("a")},
+    ),
+    "an installed extension": (
+        "frontmatter-not-read",
+        GEMINI | EXTENSION | {".gemini/extensions/extension-enablement.json": "{}"},
+        {".gemini/extensions/extension-enablement.json": None},
+    ),
+    "a generated file without rules": (
+        "file-not-read",
+        GEMINI | {".gemini/policies/a.toml": "# Generated\nrule = []\n"},
+        {".gemini/policies/a.toml": '[[rule]]\ntoolName = "glob"\ndecision = "deny"\npriority = 1\n'},
+    ),
+    "an import of what loads by itself": (
+        "import-not-loaded",
+        {"GEMINI.md": "For code: @/src/Gemini.md\n", "src/GEMINI.md": "It adds to @./GEMINI.md.\n"},
+        {"GEMINI.md": "For code: @/src/style.md\n"},
+    ),
+    "a prompt among the rules": (
+        "rule-never-loads",
+        DEVIN | {".windsurf/rules/a.md": "# Audit prompt\n\nAudit it.\n"},
+        {".windsurf/rules/a.md": "# Money\n\nPrompt for the currency.\n"},
+    ),
+    "a second name that another skill has": (
+        "duplicate-name",
+        {".claude/skills/a/SKILL.md": SKILL.format("a"), ".claude/skills/b/SKILL.md": SKILL.format("a")},
+        {".claude/commands/b.md": "Ship it.\n"},
+    ),
+    "a command that the sandbox approves": (
+        "skill-command-not-approved",
+        RUNS_TESTS | {".claude/settings.json": SANDBOX % ""},
+        {".claude/settings.json": SANDBOX % ', "autoAllowBashIfSandboxed": false'},
+    ),
+    "a matcher for every fresh session": (
+        "hook-matcher-ignored",
+        {".github/hooks/a.json": MATCHED % "startup|clear"},
+        {".github/hooks/a.json": MATCHED % "compact"},
+    ),
+    "AGENTS.md as one of two places to write": (
+        "agents-md-hidden",
+        {"AGENTS.md": "Be brief.\n", "CLAUDE.md": LONG + "2. Record new rules in `docs/a.md` or `AGENTS.md`.\n"},
+        {"CLAUDE.md": LONG + "2. Follow the rules in `docs/a.md` or `AGENTS.md`.\n"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("rule", "files", "change"), HARMLESS.values(), ids=HARMLESS)
+def test_what_loses_nothing_is_no_warning(repo, rule, files, change):
+    assert lint(repo(files)) == []
+
+
+@pytest.mark.parametrize(("rule", "files", "change"), HARMLESS.values(), ids=HARMLESS)
+def test_its_neighbour_that_loses_something_is_one(repo, rule, files, change):
+    assert rule in rules(lint(repo({path: text for path, text in (files | change).items() if text is not None})))
+
+
+def test_a_host_that_is_named_checks_another_hosts_subagents(repo, cli):
+    _, out, _ = cli(repo(COPILOT_CLI | {".claude/agents/b.md": COLON}), "--host", "copilot")
+    assert "Copilot CLI does not load this agent" in out
+
+
+@pytest.mark.parametrize(("arguments", "times"), [((), 1), (("--select", "rule-never-loads"), 3)])
+def test_a_doubt_about_a_habit_is_shown_once(repo, cli, arguments, times):
+    root = repo({f".cursor/rules/{name}.mdc": f'---\nglobs: ["*.{name}"]\n---\nBe brief.\n' for name in "abc"})
+    assert cli(root, "--notes", *arguments)[1].count("globs is a list") == times

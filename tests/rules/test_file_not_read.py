@@ -40,7 +40,7 @@ FAULTS = [
     Fault({".devin/audit/SKILL.md": markdown("description: A.")}, "file-not-read"),
     Fault({".claude/agent/reviewer.md": markdown("name: reviewer")}, "file-not-read"),
     Fault(
-        gemini.settings() | {".gemini/settings.local.json": '{"ui": {}}'},
+        gemini.settings() | {".gemini/settings.local.json": '{"ui": {"hideTips": true}}'},
         "file-not-read",
         "settings.json",
         host="gemini",

@@ -93,7 +93,7 @@ FAULTS = [
         "built-in",
     ),
     (
-        {".github/agents/a.md": CHECKER, ".claude/commands/b.md": "---\ndescription: Sums: all\n---\nSum.\n"},
+        {".github/agents/a.md": CHECKER, ".claude/skills/b/SKILL.md": "---\ndescription: Sums: all\n---\nSum.\n"},
         "invalid-syntax",
         "Copilot CLI",
     ),

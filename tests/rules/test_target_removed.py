@@ -272,3 +272,15 @@ def test_an_ordinary_change_imports_nothing_for_it(staged):
     imported = run(root, "--tracked", environment={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "repository.checkout" in imported
     assert not any(name in imported for name in ("removals", "removed_targets", "command_files"))
+
+
+@pytest.mark.parametrize("named", ["src/db/pool.py", "src/db/"])
+def test_a_file_whose_contents_the_clone_lacks_was_not_removed(changed, named):
+    root = changed(PROJECT | {"AGENTS.md": f"See `{named}`.\n"}, {"src/db/pool.py": None})
+    git(root, "reset", "-q")
+    assert rules(lint(root)) == ["target-removed"]
+    blob = subprocess.check_output(["git", "rev-parse", "HEAD:src/db/pool.py"], cwd=root, text=True).strip()
+    stored = root / ".git/objects" / blob[:2] / blob[2:]
+    stored.chmod(0o600)
+    stored.unlink()
+    assert lint(root) == []

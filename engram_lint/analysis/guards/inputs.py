@@ -72,12 +72,19 @@ def _wrong_name(guard: Guard, use: Use, name: str, wanted: Input) -> Flaw | None
         return None
     for spelling, other in guard.protocol.events.items():
         # A new name in the script would break it in the host's other programs, and the tools' names differ too.
-        if spelling.lower() == guard.hook.event.lower() and other.inputs.get(wanted) == name:
+        is_respelled = spelling.lower() == guard.hook.event.lower() and other.inputs.get(wanted) == name
+        if is_respelled and _reads_arguments_only_from(guard, other.inputs.get(Input.ARGUMENTS)):
             advice = f"Write the event as {spelling}, which gets {name}"
             if guard.hook.matcher and other.tool_names_of:
                 advice += f", and whose matcher takes {other.tool_names_of}'s names for tools"
             return Flaw(use.span, fault, advice)
     return Flaw(use.span, fault, f"Read {right}", _renames(guard, name, right))
+
+
+def _reads_arguments_only_from(guard: Guard, field: str | None) -> bool:
+    """If not, the event's other spelling would mend one field and leave the script without another."""
+    read = {name for name in _NAMES[Input.ARGUMENTS] for use in guard.program.fields if _starts(use.name, name)}
+    return not read or field in read
 
 
 def _of_another_tool(guard: Guard, use: Use) -> Flaw | None:

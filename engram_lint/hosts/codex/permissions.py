@@ -150,6 +150,9 @@ def _flaw_in(word: str, before: list[list[str]]) -> _Flaw | None:
     after_option = bool(before) and before[-1][0].startswith("--")
     if word in ("*", "**", ".*") and not after_option and not (before and before[-1][0] in ("-name", "-g")):
         return _Flaw("is compared literally, since a pattern has no wildcards", "End the pattern before it")
+    if is_subcommand and (prefix := re.fullmatch(r"([\w./-]+):\*", word)):
+        advice = f"Write {quote(prefix[1])}: a pattern matches whatever follows its last word"
+        return _Flaw("is compared literally, since a pattern has no wildcards", advice)
     if "*" in word and (is_subcommand or word.startswith("-")):
         return _Flaw("is compared literally, since a pattern has no wildcards", 'List the words, as in ["a", "b"]')
     return None

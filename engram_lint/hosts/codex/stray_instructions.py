@@ -57,6 +57,7 @@ def _report(loader: Loader, path: str, project_folder: str) -> None:
             fault,
             f"Move them to {repository.relative(proper)}",
             Excuse.HOST_NOT_IN_USE if is_for_others else None,
+            "does not read it on Linux" if name.lower() == "agents.md" else "",
         )
         return
     loaded, unread = repository.read(proper), repository.read(path)

@@ -53,6 +53,9 @@ def read_matcher(hook: Hook) -> None:
     text = hook.matcher.text if hook.matcher else ""
     if hook.event[0].isupper() and text in ("*", "**"):
         text = ""
+    # Claude Code's matcher for a fresh session. All that ignoring it adds is a run when a session is resumed.
+    if hook.event.lower() == "sessionstart" and "startup" in text.split("|"):
+        text = ""
     hook.matches_tool = _tool_test(hook.event, text)
     hook.matching = _judge(hook, text) if text else Matching()
 

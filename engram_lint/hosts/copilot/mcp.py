@@ -92,10 +92,20 @@ def _report_unlisted_servers(loader: Loader, root: Node) -> None:
     """Servers at the top level, or under Claude Code's key, beside the right one."""
     if not root.get("servers"):
         return
-    for entry in (*root.members(), *root.members("mcpServers")):
-        if entry.key != "servers" and is_server(entry) and not root.get("servers", entry.key):
-            fault = f'the server {quote(entry.key)} is not under "servers"'
-            loader.record(RuleId.MISSING_KEY, Defect(entry.key_place, fault, _SERVER_LOST, "Move it there"), voids=True)
+    for entries in (root.members(), root.members("mcpServers")):
+        lost = [
+            each for each in entries if each.key != "servers" and is_server(each) and not root.get("servers", each.key)
+        ]
+        if len(lost) == 1:
+            fault = f'the server {quote(lost[0].key)} is not under "servers"'
+            loader.record(
+                RuleId.MISSING_KEY, Defect(lost[0].key_place, fault, _SERVER_LOST, "Move it there"), voids=True
+            )
+        elif lost:
+            fault = f'{quote(lost[0].key)} is the first of {len(lost)} servers that are not under "servers"'
+            related = tuple(Related(each.key_place, "another one") for each in lost[1:])
+            defect = Defect(lost[0].key_place, fault, "skips them", "Move them there", related=related)
+            loader.record(RuleId.MISSING_KEY, defect, voids=True)
 
 
 def _report_undefined_inputs(loader: Loader, entry: Node, root: Node) -> None:

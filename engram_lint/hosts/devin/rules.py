@@ -5,7 +5,7 @@ import re
 from engram_lint.hosts.devin.facts import RULE_BYTES
 from engram_lint.hosts.devin.formats import FRONTMATTER
 from engram_lint.hosts.devin.skills import read_fields
-from engram_lint.loading.companions import is_set_aside
+from engram_lint.loading.companions import is_for_one_task, is_set_aside
 from engram_lint.loading.loader import Loader
 from engram_lint.model import Defect, Excuse, InstructionFile, RuleId, Scope, Standing
 from engram_lint.repository import Span
@@ -99,7 +99,8 @@ def _loads_by_itself(loader: Loader, fields: Node) -> bool:
         fault = "the rule has no trigger, globs or description"
         effect = "loads the rule only when someone asks for it"
         advice = "Add frontmatter with trigger: always_on, or trigger: manual if that is meant"
-        defect = Defect(first_line(fields.source), fault, effect, advice)
+        severity = Excuse.MAY_BE_MEANT if is_for_one_task(fields.source) else None
+        defect = Defect(first_line(fields.source), fault, effect, advice, severity)
         loader.record(RuleId.RULE_NEVER_LOADS, defect)
         return False
     needed, node = _SELECTED_BY.get(trigger), fields.get("trigger")

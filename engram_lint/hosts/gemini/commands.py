@@ -138,7 +138,7 @@ def _check_foreign_placeholders(loader: Loader, prompt: Node) -> None:
             continue
         # The model gets the arguments all the same, at the end or through another placeholder. A command does not.
         is_in_command = any(match[0] in insertion.written for insertion in insertions(text, "!{"))
-        severity = None if is_in_command else Excuse.MAY_BE_MEANT
+        severity = None if is_in_command else Excuse.THERE_ANYWAY
         fix = edits.replace_part(prompt, match[0], _ARGUMENTS, safe=False)
         fault = f"{quote(match[0])} is not a placeholder"
         defect = Defect(prompt.part(match[0]), fault, "does not fill it in", "Write {{args}}", severity, fix)

@@ -90,7 +90,17 @@ HOST = Host(
     version="0.72.0",
     package=__package__,
     folder=".gemini",
-    user_folder=UserFolder(".gemini", parent_variable="GEMINI_CLI_HOME"),
+    user_folder=UserFolder(
+        ".gemini",
+        parent_variable="GEMINI_CLI_HOME",
+        traces=(
+            "installation_id",
+            "google_accounts.json",
+            "trustedFolders.json",
+            "extensions/extension-enablement.json",
+        ),
+        installs=("extensions",),
+    ),
     # .gemini alone shows nothing: Gemini Code Assist keeps its review settings there too.
     own=Places(
         folders=(".gemini/skills", ".gemini/agents", ".gemini/commands", ".gemini/policies"),

@@ -114,6 +114,9 @@ def _failed(loader: Loader, word: _Word, boundary: str) -> Defect | None:
         fix = Fix(f"Write {meant}", (Edit(place.span, meant),), safe=False) if word.name == word.written else None
         fault = f"{shown} names no file, counting from this file's folder"
         return Defect(place, fault, _FAILED, did_you_mean(meant), fix=fix)
+    if word.name.startswith("/") and repository.kind(posixpath.dirname(from_root)) is Kind.FOLDER:
+        advice = "Write the path from this file's folder"
+        return Defect(place, f"{shown} starts at the root of the disk, not of the project", _FAILED, advice)
     if not is_within(repository.real(target), repository.real(boundary)):
         return Defect(place, f"{shown} leads out of the project", _FAILED, "Copy the file in, and import that")
     # Source files and folders are often only pointed to, for the model to open when it needs them.

@@ -71,6 +71,6 @@ def _report_component_keys(loader: Loader, manifest: Node, root: str) -> None:
         is_elsewhere = any(not path.startswith(place) for path in paths if not path.startswith(("$", "http")))
         is_found = loader.repository.is_file(f"{root}/{place}") or bool(loader.repository.entries(f"{root}/{place}"))
         severity: Grade = Excuse.THERE_ANYWAY if is_found and not is_elsewhere else "warning"
-        advice = f"Remove it, and keep the {key} in {place}"
+        advice = f"Remove it, and put the {key} in {place if '.' in place else f'{place}/'} beside the manifest"
         defect = Defect(node.key_place, f"{key} is not a key of the manifest", "ignores it", advice, severity)
         loader.record(RuleId.IGNORED_KEY, defect)
