@@ -82,7 +82,7 @@ PROBES = {
     "claude": {
         "hidden-text": sends_only_what_is_visible,
         "invalid-placeholder": lambda tree: "/skills/audit/steps.md" in invoked(tree),
-        "argument-off-by-one": lambda tree: "Audit the package first." in invoked(tree),
+        "argument-off-by-one": lambda tree: "Audit the package first" in invoked(tree),
         "argument-overwrites-text/shell": lambda tree: "failed: ${1}" in invoked(tree),
         "argument-overwrites-text/awk": lambda tree: "sum += $(1)" in invoked(tree),
         "argument-overwrites-text/price": lambda tree: "costs $1 per seat" in invoked(tree),

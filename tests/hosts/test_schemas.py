@@ -32,7 +32,8 @@ def our_losses(repo, trees, total_loss):
             files |= {f"n{number}/{path}": content for path, content in tree.items()}
         for finding in lint(repo(files)):
             number = int(finding.path.partition("/")[0].removeprefix("n"))
-            if total_loss in finding.message:
+            # The rest is about the file as the advice would leave it.
+            if total_loss in finding.message.partition("That alone would not do")[0]:
                 losses[number] = Loss.ALL
             elif losses[number] is Loss.NOTHING and finding.rule in RULES_OF_A_LOSS:
                 losses[number] = Loss.PART
@@ -92,6 +93,27 @@ REWRITTEN = (
     "strictKnownMarketplaces",
 )
 
+# It reads these from a project, and later declines to act on them, which the reader does not show.
+DECLINED = (
+    "allowManagedHooksOnly",
+    "allowManagedMcpServersOnly",
+    "allowManagedPermissionRulesOnly",
+    "allowedChannelPlugins",
+    "autoMode",
+    "channelsEnabled",
+    "disableCommandPluginSources",
+    "disableSideloadFlags",
+    "processWrapper",
+    "requiredMaximumVersion",
+    "requiredMinimumVersion",
+    "sandbox.allowAppleEvents",
+    "sandbox.filesystem.allowManagedReadPathsOnly",
+    "sandbox.filesystem.disabled",
+    "sandbox.network.allowManagedDomainsOnly",
+    "sandbox.network.strictAllowlist",
+    "strictPluginOnlyCustomization",
+)
+
 
 def is_below(variant, keys):
     path = ".".join(map(str, variant.path))
@@ -107,7 +129,7 @@ def test_claude_settings(repo, tmp_path):
             kept = kept_of(variant.document | {"unknownKey": True})
             if not kept:
                 theirs.append(Loss.ALL)
-            elif is_below(variant, REWRITTEN) and our is not Loss.ALL:
+            elif is_below(variant, REWRITTEN + DECLINED) and our is not Loss.ALL:
                 theirs.append(our)
             else:
                 theirs.append(Loss.NOTHING if holds(kept, variant.document) else Loss.PART)

@@ -134,3 +134,13 @@ def test_the_lookup(name, path, expected, depth):
 def test_each_rung_of_a_ladder_holds_its_equal_values():
     written = {"power": "data", "wider": ["none", ["all", None]], "does": "passes them on"}
     assert read_effect(written) == Effect("power", "data", (("none",), ("all", None)), "passes them on")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_key_that_the_host_refuses_from_a_project_has_no_effect(name):
+    refused = [
+        path
+        for path, part in parts_of(load_schema(name))
+        if part.get("not") == {} and part.get("x-host", {}).get("rule") == "user-only-key"
+    ]
+    assert [path for path in refused if effect_at(name, path).effect.kind not in ("none", "section")] == []
