@@ -63,6 +63,8 @@ class Reference(NamedTuple):
         source, offset = self.place.source, self.place.span.start
         if _PLACEHOLDER.search(self.path):
             return False
+        if not self.is_anchored and markdown.in_template(source, offset, body_start):
+            return False
         if self.is_anchored:
             return not _NOT_A_POINTER.search(Place(source, source.line_at(offset)).text[:1000].replace(self.path, ""))
         if not self.is_code:

@@ -14,12 +14,18 @@ from engram_lint.text import lazy
 
 _READ_ONLY_WORDS = (b"read-only", b"readonly", b"lecture seule")
 _DESCRIPTION_WORDS = lazy.pattern(r"(?i)only|modif|edit|writ|chang|lecture")
+_KEEPS_ITS_MEMORY = lazy.pattern(
+    r"(?i)\b(?:update|save|record|write|add|store)\b[^.\n]{0,60}\byour (?:\w+ ){0,2}memory\b"
+)
+_RUNS_COMMANDS = lazy.pattern(r"(?i)\b(?:run|execute):? `|```(?:bash|sh|shell|powershell)\b")
 
 
 class BrokenClaim(NamedTuple):
     claim: Claim
     # The tools that edit files, and that the subagent still has.
     remaining: list[str]
+    # The claim is one of the prompt's orders, and others there need a tool that can write.
+    is_only_an_order: bool
 
 
 def broken_claims(setup: Setup) -> dict[Subagent, BrokenClaim]:
@@ -50,7 +56,17 @@ def _broken_claim(setup: Setup, subagent: Subagent) -> BrokenClaim | None:
         return None
     # Beside a list that leaves editing out, even "never modifies code" shows that the author counts on the list.
     claim = _read_only_claim(fields, habits_too=subagent.edit_grant is not None)
-    return BrokenClaim(claim, remaining) if claim and not orders_writes(fields) else None
+    if claim is None or orders_writes(fields):
+        return None
+    return BrokenClaim(claim, remaining, claim.origin == "body" and _needs_to_write(subagent, fields.source))
+
+
+def _needs_to_write(subagent: Subagent, prompt: Source) -> bool:
+    """Whether it is told to keep its memory and was given a shell, or to run commands and was given no limit."""
+    if subagent.edit_grant:
+        has_shell = subagent.restriction and any(role_of(name) == "shell" for name in names_in(subagent.restriction))
+        return bool(has_shell and _KEEPS_ITS_MEMORY.search(prompt.text))
+    return subagent.restriction is None and _RUNS_COMMANDS.search(prompt.text) is not None
 
 
 def _knows_that_it_writes(subagent: Subagent, remaining: list[str]) -> bool:

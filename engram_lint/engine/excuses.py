@@ -12,6 +12,7 @@ from engram_lint.model import Defect, Excuse, Grade, Loss, RuleId, Setup, Standi
 from engram_lint.repository import Source
 from engram_lint.rules.rule import Rule
 from engram_lint.syntax.document import Place
+from engram_lint.syntax.json_file import JsonDialect, read_json
 
 # These faults cost nothing in a file that nobody uses. Others, such as a duplicate name, harm its neighbours.
 _HARMLESS_IF_UNUSED = frozenset(
@@ -85,12 +86,21 @@ class Excuses:
             return Excuse.USERS_FOLDER
         if rule.id is RuleId.UNKNOWN_TOOL and self._approves_another_hosts_tool(defect.place):
             return Excuse.FOR_ANOTHER_HOST
-        # In lower case the name is a plain word, so the text must show too that it is meant for an agent.
         name = posixpath.basename(source.path)
+        if rule.id is RuleId.AGENTS_MD_CHAIN_TOO_LARGE and self._is_there_for_other_readers(source):
+            return Excuse.HOST_NOT_IN_USE
+        # In lower case the name is a plain word, so the text must show too that it is meant for an agent.
         is_known_by_a_word = not setup.in_use and name.islower() and is_instruction_file(name)
         if rule.id is RuleId.FILE_NOT_READ and is_known_by_a_word and not gives_orders(source):
             return Excuse.HOST_NOT_IN_USE
         return None
+
+    def _is_there_for_other_readers(self, source: Source) -> bool:
+        """Whether a host that is set up reads the file too, and neither a folder nor the text shows this one."""
+        setup, name = self._setup, posixpath.basename(source.path)
+        if setup.in_use or setup.host.title in source.text:
+            return False
+        return any(other.is_configured and other.host.also_reads.includes(name) for other in self._setups)
 
     def _is_left_to_its_owner(self, defect: Defect) -> bool:
         """Whether one of this host's programs drops another host's definition, which nobody seems to want there.
@@ -134,7 +144,21 @@ class Excuses:
                 return Excuse.POINTED_TO
         if rule.id is RuleId.IGNORED_KEY and self._holds_only_servers_that_start(defect.place):
             return Excuse.THERE_ANYWAY
+        if rule.id is RuleId.FILE_NOT_READ and source.path.endswith(".json") and self._has_run_its_servers(source):
+            return Excuse.MAY_BE_ELSEWHERE
         return None
+
+    def _has_run_its_servers(self, source: Source) -> bool:
+        """A host saves an approval in its local settings when a tool is called, so it got that server somehow."""
+        folder = posixpath.dirname(source.path)
+        saved = [
+            rule.node.text
+            for rule in self._setup.permissions
+            if rule.verdict == "allow" and ".local." in posixpath.basename(rule.node.source.path)
+            if folder in (rule.scope.base, posixpath.dirname(rule.node.source.path))
+        ]
+        servers = read_json(source, JsonDialect()).root.members("mcpServers") if saved else []
+        return bool(servers) and all(any(f"__{server.key}__" in text for text in saved) for server in servers)
 
     def _names_a_file_that_loads(self, place: Place) -> bool:
         """Whether a failed import means an instruction file that the host sends by itself, in that file's folder."""

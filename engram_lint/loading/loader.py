@@ -187,13 +187,14 @@ class Loader:
             source = self.repository.read(path)
             if marker not in source.data or self.has_read(path):
                 continue
-            from engram_lint.loading.look_alikes import adds_nothing, is_passed_as_option
+            from engram_lint.loading.look_alikes import adds_nothing, is_passed_as_option, with_further_repairs
 
             project = base.removesuffix(f"/{self.host.folder}")
             if b"ervers" in source.data and is_passed_as_option(self.repository, project, path):
                 continue
             severity = Excuse.COPY if adds_nothing(self.setup, source) else None
-            self.stray(path, f"{name} is not a place for {what}", advice, severity)
+            whole_advice = with_further_repairs(advice, self.repository, project, source)
+            self.stray(path, f"{name} is not a place for {what}", whole_advice, severity)
 
     def _is_beside_the_manifest(self, setting: Node) -> bool:
         folder = posixpath.dirname(setting.source.path)

@@ -3,14 +3,17 @@
 import posixpath
 import re
 
-from engram_lint.loading.vocabulary import INSTRUCTION_FILES
+from engram_lint.loading.vocabulary import INPUT_VARIABLE, INSTRUCTION_FILES
 from engram_lint.model import Setup
 from engram_lint.repository import Repository, Source
 from engram_lint.syntax.json_file import JsonDialect, read_json
+from engram_lint.text import lazy
+from engram_lint.text.wording import quote
 
 _LAUNCHERS = ("package.json", "Makefile", "justfile", "Taskfile.yml", "README.md", *INSTRUCTION_FILES)
 _LAUNCHER_FOLDERS = (".github/workflows", "scripts")
 _MOST_FILES = 200
+_PROJECT_SCRIPT = lazy.pattern(r"(?:(?<!\S)|_PROJECT_DIR\}?/)([\w.][\w./-]{0,200}/[\w.-]+\.(?:sh|py|[cm]?[jt]s))(?!\S)")
 
 
 def adds_nothing(setup: Setup, source: Source) -> bool:
@@ -46,3 +49,19 @@ def is_named_by_a_launcher(repository: Repository, project: str, path: str, afte
     for folder in _LAUNCHER_FOLDERS:
         launchers += [f"{project}/{folder}/{name}" for name in repository.entries(f"{project}/{folder}")]
     return any(repository.mentions(launcher, option) for launcher in launchers[:_MOST_FILES])
+
+
+def with_further_repairs(advice: str, repository: Repository, project: str, source: Source) -> str:
+    """Add to the advice for a misplaced file of hooks what would keep them from working in the right place."""
+    root = read_json(source, JsonDialect()).root
+    hooks = root.get("hooks")
+    for command in hooks.strings() if hooks else ():
+        if command.path[-1:] != ("command",):
+            continue
+        for name in re.findall(r"\$\{?(\w+)", command.text):
+            if INPUT_VARIABLE.fullmatch(name) and f"{name}=" not in command.text:
+                return f"{advice}, and read the JSON on standard input in place of ${name}, which is never set"
+        for script in _PROJECT_SCRIPT.findall(command.text.replace('"', "")):
+            if not repository.is_file(posixpath.normpath(f"{project}/{script}")):
+                return f"{advice}, and add {quote(script, 80)}, which is not there"
+    return advice

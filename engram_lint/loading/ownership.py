@@ -96,7 +96,17 @@ class Ownership:
             return Standing.SHARED if is_for_others else Standing.OWN
         if not self.uses(host):
             return None
-        return Standing.OWN if skill and _has_keys_of(host, skill) else Standing.SHARED
+        is_its_own = skill and _has_keys_of(host, skill) and not self._has_a_set_of_its_own(host, place, skill)
+        return Standing.OWN if is_its_own else Standing.SHARED
+
+    def _has_a_set_of_its_own(self, host: Host, place: str, skill: Source) -> bool:
+        """With skills in the host's own folder, the shared one is for others, whose keys may look alike."""
+        repository = self.survey.repository
+        base, _, below = skill.path.rpartition(f"/{place}/")
+        own = f"{base}/{host.folder}"
+        if host.id in self.survey.named or repository.real(f"{own}/{below}") == skill.real:
+            return False
+        return any(repository.is_file(f"{own}/skills/{name}/SKILL.md") for name in repository.entries(f"{own}/skills"))
 
     def _is_written_for_a_reader_of(self, place: str, skill: Source) -> bool:
         return any(host.also_reads.includes(place) and _has_keys_of(host, skill) for host in self._programs)

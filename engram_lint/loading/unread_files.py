@@ -68,7 +68,7 @@ def _unaccounted_files(loader: Loader, home: str, scope: Scope) -> Iterator[str]
 def _report_data(loader: Loader, source: Source, name: str, scope: Scope, belongs: Belongs) -> None:
     if b'"mcpServers"' not in source.data and b'"hooks"' not in source.data:
         return
-    from engram_lint.loading.look_alikes import adds_nothing, is_named_by_a_launcher
+    from engram_lint.loading.look_alikes import adds_nothing, is_named_by_a_launcher, with_further_repairs
 
     setup, root = loader.setup, read_json(source, JsonDialect()).root
     events = [event for event in root.members("hooks") if event.key in loader.host.hooks.events]
@@ -84,4 +84,5 @@ def _report_data(loader: Loader, source: Source, name: str, scope: Scope, belong
     severity: Grade | None = Excuse.MAY_BE_MEANT if has_some else None
     if adds_nothing(setup, source):
         severity = Excuse.COPY
+    advice = with_further_repairs(advice, loader.repository, scope.base, source)
     loader.stray(source.path, f"{name} is not a place for {what}", advice, severity)

@@ -18,6 +18,7 @@ class Excuse(Enum):
     THERE_ANYWAY = "the effect is there anyway"
     LITTLE_LOST = "little or nothing is lost"
     NOT_YET = "nothing is lost as things stand"
+    SET_UP_LATER = "a script of the project sees to it"
     MAY_BE_MEANT = "it may well be meant"
     MAY_BE_ELSEWHERE = "it may exist outside what was read"
     USERS_FOLDER = "the folder seems to be a user's own, where other rules hold"

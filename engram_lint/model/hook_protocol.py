@@ -71,6 +71,8 @@ class EventProtocol(NamedTuple):
     shows_plain_text: bool = False
     # True only where a session is known to start whatever the hook answers.
     cannot_block: bool = False
+    # Whether the host tells an interpreter that cannot open its script from a hook that blocks.
+    forgives_missing_script: bool = False
     # Whether the hook runs only before the model can have changed directory.
     starts_in_root: bool = False
     # The hook starts in the project's root unless its matcher selects this value.

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engram_lint.analysis.execute_bits import is_made_executable
 from engram_lint.analysis.machine_paths import is_on_one_machine, same_file_in
 from engram_lint.analysis.root_paths import node_with, replacement, root_for, spelled
 from engram_lint.analysis.scripts import Script, event_protocol_of, hook_commands, protocol_of, script_words, scripts_of
@@ -45,6 +46,10 @@ def _failure(setup: Setup, hook: Hook, status: int, program: str = "the shell") 
             return _Failure(f"takes {program}'s exit code {status} as a refusal, every time", blocks=True)
         if closed and hook.handler.value_at(closed.key) == closed.value:
             return _Failure(f"takes the failure as a refusal, every time, because of {closed.key}", blocks=True)
+    if protocol and setup.meaning_of(hook) is Moment.STOP and not hook.background:
+        event = event_protocol_of(setup, hook)
+        if status in event.blocking_statuses and not event.forgives_missing_script:
+            return _Failure(f"takes {program}'s exit code {status} as a refusal to let the agent stop", blocks=True)
     return _Failure("fails to run the hook and goes on", blocks=False)
 
 
@@ -63,10 +68,12 @@ def script_missing(setup: Setup) -> Iterator[Defect]:
     """A hook runs a script that is not in the repository.
 
     Usually the hook fails and the tool call goes ahead unguarded. Python and dash exit 2 for a missing script, which is
-    the code for "block", so every matching call is refused. Ignored files, submodules and commands that test for the
-    script first are not reported. A committed hook that names one of the project's scripts by its path in the author's
-    own checkout gets a warning. Wrappers such as timeout, nice and env are seen through. A script is reported once for
-    each file of hooks, however many of them run it.
+    the code for "block", so every matching call is refused. At a stop, Codex then makes the agent go on; Claude Code
+    does not.
+
+    Ignored files, submodules and commands that test for the script first are not reported. A committed hook that names
+    one of the project's scripts by its path in the author's own checkout gets a warning. Wrappers such as timeout, nice
+    and env are seen through. A script is reported once for each file of hooks, however many of them run it.
     """
     yield from _once_for_each_script(_missing(setup))
     for hook, command in hook_commands(setup):
@@ -203,7 +210,8 @@ def script_not_runnable(setup: Setup) -> Iterator[Defect]:
     """A hook's script cannot run: its execute bit, its first line or its arguments are wrong for the host.
 
     The hook fails with exit code 126 or 127, and the tool call goes ahead. A script that is passed to an interpreter
-    needs neither. With Claude Code's args no shell is involved, so command must be the program alone.
+    needs neither. With Claude Code's args no shell is involved, so command must be the program alone. A missing
+    execute bit is a note where a setup script or a task of the project runs chmod on the file.
     """
     yield from _once_for_each_script(_not_runnable(setup))
     for hook, command in hook_commands(setup):
@@ -232,6 +240,8 @@ def _not_runnable(setup: Setup) -> Iterator[tuple[str, _Failure, Defect]]:
                 defect = defect._replace(
                     actor=hook.needs_execute_bit_in, effect="cannot run it", severity=Excuse.UNVERIFIED
                 )
+            if hook.scope.level == "project" and is_made_executable(repository, hook.scope.base, path):
+                defect = defect._replace(severity=Excuse.SET_UP_LATER)
             yield path, failure, defect
         elif re.match(rb"#![^\n]*\r\n", source.data):
             fault = f"the #! line of {_shown(setup, script)} ends in CRLF"

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from engram_lint.analysis.scripts import event_protocol_of, protocol_of, scripts_of
 from engram_lint.model import Defect, Excuse, Hook, RuleId, Setup
+from engram_lint.model.facts import Moment
+from engram_lint.model.hook_protocol import Input
 from engram_lint.model.hooks import Timeout
 from engram_lint.rules.rule import Subject
 from engram_lint.syntax import edits
@@ -86,11 +89,32 @@ def matcher_dead(setup: Setup) -> Iterator[Defect]:
             fix = edits.set_value(matcher, matching.suggestion, safe=False)
         fault = f"{quote(matcher.text or 'the matcher')} never matches ({matching.reason})"
         defect = Defect(matcher.place, fault, "never runs these hooks", matching.advice, fix=fix)
+        if advice := _respelled_event(setup, hook, matcher):
+            defect = defect._replace(advice=advice, fix=None)
         yield (
             defect
             if matching.certain
             else defect._replace(effect="may never run these hooks", severity=Excuse.UNVERIFIED)
         )
+
+
+def _respelled_event(setup: Setup, hook: Hook, matcher: Node) -> str | None:
+    """The advice for a hook that is in the words of the event's other spelling: a new matcher would leave it dead."""
+    protocol = protocol_of(setup)
+    if protocol is None or hook.command is None or not matcher.text[:1].isupper():
+        return None
+    sent = event_protocol_of(setup, hook).inputs.get(Input.ARGUMENTS)
+    for spelling, other in protocol.events.items():
+        field = other.inputs.get(Input.ARGUMENTS)
+        if spelling.lower() != hook.event.lower() or not other.tool_names_of or not sent or field in (None, sent):
+            continue
+        scripts = [setup.repository.read(script.target.path).text for script in scripts_of(setup, hook)]
+        code = "\n".join([hook.command.text, *scripts])
+        if field and field in code and sent not in code:
+            return (
+                f"Write the event as {spelling}, which takes {other.tool_names_of}'s names for tools and gets {field}"
+            )
+    return None
 
 
 @subject.rule(RuleId.HOOK_MATCHER_IGNORED, "warning")
@@ -111,26 +135,36 @@ def timeout_unit(setup: Setup) -> Iterator[Defect]:
     Hook timeouts are in seconds, so 10000 or more lets a stuck hook hold a turn for hours. Gemini CLI's alone are in
     milliseconds. So is Claude Code's timeout for an MCP server, and there a value under 1000 is ignored. Codex allows
     SessionEnd and Interrupt 3 seconds.
+
+    A timeout that is too long costs nothing until the hook hangs. It is a note, unless tool calls wait for a script.
     """
     for hook in setup.hooks:
-        if hook.timeout and not hook.skipped and (defect := _wrong_timeout(setup, hook.event, hook.timeout)):
+        if hook.timeout and not hook.skipped and (defect := _wrong_timeout(setup, hook, hook.timeout)):
             yield defect
 
 
-def _wrong_timeout(setup: Setup, event: str, timeout: Timeout) -> Defect | None:
-    node, cap = timeout.node, setup.host.hooks.events[event].timeout_cap
+def _wrong_timeout(setup: Setup, hook: Hook, timeout: Timeout) -> Defect | None:
+    node, cap = timeout.node, setup.host.hooks.events[hook.event].timeout_cap
     if cap and timeout.seconds > cap:
-        fault = f"timeout is {node.text[:20]} on {event}"
+        fault = f"timeout is {node.text[:20]} on {hook.event}"
         return Defect(node.place, fault, f"stops the hook after {cap} seconds", f"Write {cap} or less")
-    unit = setup.host.hooks.keys.timeout_unit
+    unit, severity = setup.host.hooks.keys.timeout_unit, None
     if unit == "milliseconds" and 0 < node.value < _EVIDENTLY_SECONDS:
         meant, effect = round(node.value * 1000), "stops the hook before it can answer"
     elif unit == "seconds" and _EVIDENTLY_MILLISECONDS <= node.value < 1e15:
         meant, effect = round(node.value / 1000), f"lets a stuck hook run for {node.value / 3600:,.1f} hours"
+        severity = None if _holds_up_tool_calls(setup, hook) else Excuse.NOT_YET
     else:
         return None
     fix = edits.set_value(node, meant, safe=False)
-    return Defect(node.place, f"{node.key} is {node.text}, in {unit}", effect, f"Write {meant}", fix=fix)
+    return Defect(node.place, f"{node.key} is {node.text}, in {unit}", effect, f"Write {meant}", severity, fix)
+
+
+def _holds_up_tool_calls(setup: Setup, hook: Hook) -> bool:
+    """Whether each call waits for a script. A one-liner or a missing script ends at once, whatever the timeout."""
+    if setup.meaning_of(hook) is not Moment.BEFORE_TOOL or hook.background:
+        return False
+    return any(setup.repository.is_file(script.target.path) for script in scripts_of(setup, hook))
 
 
 subject.recorded(

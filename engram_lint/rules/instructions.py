@@ -28,7 +28,8 @@ subject.recorded(
     or project_doc_max_bytes, are spent. The cut is exact to the byte, the model is not told, and it falls on the
     deepest and most specific file. A nested checkout starts a new chain. The finding is at the first line lost, and
     the files below it, which Codex never reaches, are its related places. A chain that reaches 80% of the budget is a
-    note.
+    note. So is a cut where another host that reads the file is set up, and neither a .codex folder nor the text shows
+    that Codex is used.
     """,
 )
 

@@ -17,7 +17,8 @@ subject.recorded(
 
     $1 then gets the second argument, and the first is lost. With a single argument, $1 stays in the prompt as it is.
     A prompt that uses $0 or names its arguments is not reported. Where the one argument may have several words, the
-    cure is $ARGUMENTS.
+    cure is $ARGUMENTS. It is a note where $1 is in no command and the one argument arrives anyway: $ARGUMENTS gives it,
+    or $1 only heads its description.
     """,
 )
 subject.recorded(

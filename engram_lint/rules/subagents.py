@@ -117,7 +117,8 @@ subject.recorded(
     """A subagent preloads a skill that does not exist, or that the model may not invoke.
 
     Claude Code skips it, with a warning only in its debug log, and the subagent starts without it. A skill that may
-    come from elsewhere is a note: from Claude Code itself, from a plugin, or from a folder that git ignores.
+    come from elsewhere is a note: from Claude Code itself, from a plugin, from a folder that git ignores, or from the
+    home folder, where a subagent or an instruction file says that skills lie there.
     """,
 )
 

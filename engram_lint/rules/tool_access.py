@@ -115,7 +115,8 @@ def subagent_not_read_only(setup: Setup) -> Iterator[Defect]:
     A subagent that has only a shell left is not reported, nor one whose edits a hook, its permission mode or a deny
     rule stops, nor one that says what it writes or was given Write alone, for its report. A mere account of its
     habits, such as "never modifies code", is a claim only where memory undoes a list without editing tools. In Codex,
-    where no field of a subagent takes editing away, the finding is a note.
+    where no field of a subagent takes editing away, the finding is a note. So is a claim that only the prompt makes,
+    if it also tells a subagent with a shell to keep its memory, or one without a list of tools to run commands.
     """
     for subagent, broken in broken_claims(setup).items():
         yield _subagent_defect(setup, subagent, broken)
@@ -137,7 +138,7 @@ def _subagent_defect(setup: Setup, subagent: Subagent, broken: BrokenClaim) -> D
     if is_listed:
         advice += ", or reword the claim"
     cause = subagent.edit_grant or restriction
-    is_minor = facts.read_only_advice is None
+    is_minor = facts.read_only_advice is None or broken.is_only_an_order
     return Defect(
         broken.claim.place,
         f"{_quoted(broken.claim)}, but {reason}",

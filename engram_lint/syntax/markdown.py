@@ -25,6 +25,7 @@ _PLAIN_REACH = 20_000
 _INLINE = lazy.pattern(r"(?s)(?<![`\\])(`{1,9}+)(?!`).{1,2000}?(?<!`)\1(?!`)|<!--.{0,2000}?-->")
 # The usual forms only: a fence at the margin, and single backticks within a line.
 _CLOSED_FENCE = lazy.pattern(r"(?m)^```[^`\n]*+\n(?:(?![ ]*+```).*+\n)*+```[ \r]*+\n")
+_FENCE_LINE = lazy.pattern(r"(?m)^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([^\s`]*+)[^`\n]*+$")
 _CLOSED_CODE_SPAN = lazy.pattern(r"(?<![`\\])`[^`\n]++`(?!`)")
 _LINK = lazy.pattern(
     r"""\]\(\s{0,9}(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+))(?:\s+["'][^\n]{0,500}?)?\)"""
@@ -146,3 +147,24 @@ def link_suspects(source: Source, body_start: int = 0) -> list[tuple[Span, str]]
         return found
 
     return source.derive(("links", body_start), scan)
+
+
+def in_template(source: Source, offset: int, body_start: int = 0) -> bool:
+    """Whether the offset is in a block of Markdown with blocks inside it, which for a parser end it early."""
+    return _around(source.derive(("templates", body_start), lambda: _templates(source, body_start)), offset) is not None
+
+
+def _templates(source: Source, body_start: int) -> list[Span]:
+    templates = []
+    depth, start, outer, holds_markdown = 0, 0, "", False
+    for fence in suspects(_FENCE_LINE, source, body_start):
+        marks, language = fence[1], fence[2].lower()
+        if depth == 0:
+            depth, start, outer, holds_markdown = 1, fence.start(), marks, language in ("", "md", "mdx", "markdown")
+        elif marks.startswith(outer) and not language:
+            depth -= 1
+            if depth == 0:
+                templates.append(Span(start, fence.end()))
+        elif marks.startswith(outer) and holds_markdown:
+            depth += 1
+    return templates

@@ -61,6 +61,8 @@ def _read(source: Source) -> Document:
         line = source.line(error.lineno)
         offset = min(line.start + error.colno - 1, max(len(text.rstrip(" \t\r\n")) - 1, 0))
         problem = causes.in_json_or_toml(text, causes.from_parser(error.msg, offset, _CAUSES, "TOML"))
+        if error.msg.startswith(("Unescaped", "Invalid hex")) and text.count('"""') % 2:
+            problem = problem._replace(advice=f"{problem.advice}. Close the string too, with three quotes")
     except RecursionError:
         problem = TOO_DEEP
     except ValueError:

@@ -72,7 +72,7 @@ def test_a_read_only_skill_keeps_the_commands_that_it_runs(repo):
 
 def test_rules_in_another_language_are_shown_the_form(repo):
     (finding,) = lint(repo({".codex/rules/git.rules": "deny:\n  - git push\n"}))
-    shown = finding.message.partition("Write each rule as ")[2].removesuffix(", and notes after #")
+    shown = finding.message.partition("Write each rule as ")[2]
     assert shown.startswith("prefix_rule(")
     assert lint(repo({".codex/rules/git.rules": shown + "\n"})) == []
 

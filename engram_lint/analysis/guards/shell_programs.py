@@ -54,6 +54,16 @@ class Command(NamedTuple):
         return [as_text(argument) for argument in self.arguments]
 
 
+def _filters_a_file(command: Command) -> bool:
+    """Whether a filter's last word is a variable that stands where its file does, as in grep -q PATTERN "$FILE"."""
+    if command.name not in _FILTERS or command.name in ("tr", "tee") or command.texts[-1:] != [UNKNOWN]:
+        return False
+    before = command.texts[:-1]
+    if command.name.endswith(("grep", "sed", "awk")):
+        return bool(before) and not before[-1].startswith("-") and not before[-1].isdigit()
+    return command.name == "wc" or not before or re.fullmatch(r"-?\d+", before[-1]) is not None
+
+
 class Programs:
     def __init__(self, recorder: Recorder, flow: str, read_embedded: ReadEmbedded) -> None:
         self.recorder, self.program = recorder, recorder.program
@@ -73,7 +83,7 @@ class Programs:
             return self._jq(command)
         if name == "cat" and texts not in ([], ["-"], ["/dev/stdin"]):
             return UNKNOWN
-        if name not in _QUERIES and name not in _TOOLS:
+        if name not in _QUERIES and name not in _TOOLS and not _filters_a_file(command):
             self.program.may_read_stdin |= streams.inherits_stdin
         if name == "cat":
             return streams.stdin

@@ -19,7 +19,12 @@ _FILE_TOOLS = ("Read", "Edit", "MultiEdit", "Write")
 _CONTEXT = (SPECIFIC_CONTEXT,)
 _DECISIONS = {"decision": ("block", "approve")}
 _STOP = EventProtocol(
-    blocking_statuses=(2,), verdicts=(DECISION,), context=_CONTEXT, drops_plain_text=True, choices=_DECISIONS
+    blocking_statuses=(2,),
+    verdicts=(DECISION,),
+    context=_CONTEXT,
+    drops_plain_text=True,
+    choices=_DECISIONS,
+    forgives_missing_script=True,
 )
 
 PROTOCOL = HookProtocol(

@@ -21,7 +21,10 @@ class _Signature(NamedTuple):
     required: int
 
 
-_FORM_OF_A_RULE = 'Write each rule as prefix_rule(pattern=["git", "push"], decision="forbidden"), and notes after #'
+_FORM_OF_A_RULE = (
+    "Move text for the model to AGENTS.md. Write each rule as "
+    'prefix_rule(pattern=["git", "push"], decision="forbidden")'
+)
 _SIGNATURES = {
     "prefix_rule": _Signature(("pattern", "decision", "match", "not_match", "justification"), 1),
     "host_executable": _Signature(("name", "paths"), 2),

@@ -4,17 +4,19 @@ import posixpath
 
 from engram_lint.hosts.codex.config import Layers
 from engram_lint.loading.loader import Loader
-from engram_lint.model import Defect, RuleId, Scope, Subagent
+from engram_lint.model import Defect, Excuse, RuleId, Scope, Subagent
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node, first_line
 from engram_lint.syntax.schema import Violation, load_schema, validate
 from engram_lint.syntax.toml_file import read_toml
+from engram_lint.text import lazy
 from engram_lint.text.wording import did_you_mean, near_miss, quote
 
 _LOSS = "drops this agent"
 # In a trusted project.
 _DEFAULTS = {"sandbox_mode": "workspace-write", "approval_policy": "on-request", "web_search": "cached"}
 _OTHER_HOSTS_KEYS = {"prompt": "developer_instructions", "system_prompt": "developer_instructions"}
+_RESTRICTS = lazy.pattern(r"(?i)sandbox|read_?only|approval|permission|(?:allow|den)\w*tools")
 
 
 def load(loader: Loader, layers: Layers) -> None:
@@ -37,7 +39,12 @@ def load(loader: Loader, layers: Layers) -> None:
 def _load_declared(loader: Loader, layers: Layers, entry: Node, scope: Scope) -> str | None:
     """An `[agents.<name>]` table. Returns the path of its file."""
     file = entry.get("config_file")
-    path = loader.require_file(file, posixpath.dirname(entry.source.path), _LOSS, "error") if file else None
+    home = posixpath.dirname(entry.source.path)
+    if file and (found := _found_anyway(loader, entry, file, scope)):
+        effect = f"complains at each start, and takes the agent from {loader.repository.relative(found)}"
+        loader.require_file(file, home, effect, Excuse.NOT_YET)
+        return None
+    path = loader.require_file(file, home, _LOSS, "error") if file else None
     subagent = _load_file(loader, layers, path, scope, entry.key) if path and loader.repository.is_file(path) else None
     if subagent is None:
         subagent = Subagent(entry.key, scope, entry, loaded=file is None)
@@ -52,6 +59,21 @@ def _load_declared(loader: Loader, layers: Layers, entry: Node, scope: Scope) ->
         # A path that was counted from the root has its own finding. The file is no agent by itself.
         return posixpath.normpath(posixpath.join(scope.base, file.text))
     return path
+
+
+def _found_anyway(loader: Loader, entry: Node, file: Node, scope: Scope) -> str | None:
+    """Where config_file names nothing: the file in the agents folder that defines this agent by itself."""
+    repository, home = loader.repository, posixpath.dirname(entry.source.path)
+    if file.text.startswith(("~", "$")) or not repository.lacks(posixpath.normpath(posixpath.join(home, file.text))):
+        return None
+    from_root = posixpath.normpath(posixpath.join(scope.base, file.text))
+    for path in repository.walk(f"{home}/agents"):
+        if path.endswith(".toml"):
+            fields = read_toml(repository.read(path)).root
+            is_complete = all(map(fields.text_at, ("name", "description", "developer_instructions")))
+            if is_complete and (path == from_root or fields.text_at("name") == entry.key):
+                return path
+    return None
 
 
 def _load_file(loader: Loader, layers: Layers, path: str, scope: Scope, declared_as: str | None) -> Subagent:
@@ -126,9 +148,28 @@ def _report_unknown_keys(loader: Loader, fields: Node) -> dict[str, str | None]:
     unknown = {}
     for node in fields.members():
         if node.key not in known:
-            meant = unknown[node.key] = near_miss(node.key, known) or _OTHER_HOSTS_KEYS.get(node.key)
+            meant = unknown[node.key] = _key_meant(node, known)
             fix = edits.rename_key(node, meant, safe=False) if meant else None
-            advice = did_you_mean(meant) if meant else "Remove it"
+            advice = did_you_mean(meant) if meant else _advice_without_a_key(node)
             defect = Defect(node.key_place, f"{quote(node.key)} is not a known key here", _LOSS, advice, fix=fix)
             loader.record(RuleId.UNKNOWN_KEY, defect, voids=True)
     return unknown
+
+
+def _key_meant(node: Node, known: list[str]) -> str | None:
+    if node.members():
+        return near_miss(node.key, known)
+    # The settings of the model are often written without their prefix.
+    in_full = (f"model_{node.key}", f"model_reasoning_{node.key}", f"model_{node.key}_effort")
+    prefixed = next((key for key in in_full if key in known), None)
+    return prefixed or near_miss(node.key, known) or _OTHER_HOSTS_KEYS.get(node.key)
+
+
+def _advice_without_a_key(node: Node) -> str:
+    if _RESTRICTS.search(node.key):
+        return (
+            "Remove it, and restrict the session that starts the agent: an agent has its parent's sandbox and approvals"
+        )
+    if isinstance(node.value, str) and "\n" in node.value.strip():
+        return "Move its text into developer_instructions"
+    return "Remove it"

@@ -93,8 +93,8 @@ def _as_folder(pattern: str) -> str:
 
 
 def _without_backslashes(pattern: str) -> str:
-    """Beside slashes, a backslash is a Markdown formatter's escape. Without any, it is Windows's separator."""
-    if "/" in pattern:
+    """Beside slashes or in front, a backslash is a Markdown formatter's escape. Otherwise it is Windows's separator."""
+    if "/" in pattern or pattern.startswith("\\*"):
         pattern = pattern.replace("\\*", "*")
     return re.sub(r"\\+(?=[\w*])", "/", pattern)
 
@@ -176,6 +176,10 @@ def _repair(pattern: str, files: Files) -> tuple[str, _Slip | None]:
         repaired = ",".join(slip.repair(piece) for piece in split(pattern))
         if repaired != pattern:
             pattern, first = repaired, first or slip
+    # A Markdown formatter takes the stars of two patterns for emphasis, and writes that with underscores.
+    starred = re.sub(r"(?<![^/,])_(?=\.|$)", "*", pattern)
+    if starred != pattern and not files.matching(pattern):
+        pattern, first = starred, first or _Slip("a * has become _", str)
     if first or pattern in ("**", "**/", "**/*") or files.matching(pattern):
         return pattern, first
     for slip in _MAY_BE_DEAD:

@@ -18,6 +18,8 @@ _INSTEAD = {
     "transport": "Remove it; for a url, type chooses the transport",
     **dict.fromkeys(("autoApprove", "alwaysAllow"), "Remove it, and list the tools in tools.allowed"),
 }
+# Labels, and what holds anyway. A server that is meant to be off has another finding.
+_WITHOUT_A_LOSS = ("enabled", "name", "comment", "_comment", "$comment", "note", "notes")
 _LEAST_MILLISECONDS = 1000
 _WITHHELD = (
     r"(?!GEMINI_CLI_)[A-Z\d_]{0,40}(?:TOKEN|SECRET|PASSW(?:OR)?D|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT)[A-Z\d_]{0,40}"
@@ -82,7 +84,10 @@ def _report_unknown_keys(loader: Loader, entry: Node) -> None:
     for node in entry.members():
         if node.key not in known and node.path not in reported:
             advice = _INSTEAD.get(node.key, "Remove it")
-            defect = Defect(node.key_place, f"{quote(node.key)} is not a key of a server", COMPLAINS, advice, "warning")
+            fault = f"{quote(node.key)} is not a key of a server"
+            # The server starts all the same, so a key that asks for nothing loses nothing.
+            asks_for_nothing = not node.value or node.key in _WITHOUT_A_LOSS
+            defect = Defect(node.key_place, fault, COMPLAINS, advice, Excuse.NOT_YET if asks_for_nothing else "warning")
             loader.record(RuleId.UNKNOWN_KEY, defect)
 
 

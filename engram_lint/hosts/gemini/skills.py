@@ -75,7 +75,22 @@ def load_skill(loader: Loader, path: str, scope: Scope, standing: Standing) -> N
         skill.loaded = False
     else:
         skill.loaded = not loader.check(fields, "gemini/skill", _LOSS).void
+        _advise_on_its_command(loader, skill)
         loader.last_duplicate_wins(document, lambda node: node.path in (("name",), ("description",)))
+
+
+def _advise_on_its_command(loader: Loader, skill: Skill) -> None:
+    """The usual advice is to replace the skill by a command. That would break a command that loads the skill."""
+    defects = loader.setup.defects.get(RuleId.RESTRICTION_IGNORED)
+    if not defects or defects[-1].place.source is not skill.source:
+        return
+    path = "/".join(skill.source.path.split("/")[-3:])
+    for command in loader.setup.skills:
+        if command.is_command and (path in command.source.text or command.name.rpartition(":")[2] == skill.name):
+            name = loader.repository.relative(command.source.path)
+            advice = f"Move its text into the prompt of {name}, which only the user starts, and then remove the skill"
+            defects[-1] = defects[-1]._replace(advice=advice)
+            return
 
 
 def _read(source: Source) -> Frontmatter:

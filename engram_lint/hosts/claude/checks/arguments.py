@@ -33,6 +33,9 @@ _PRICE_AFTER = lazy.pattern(
     r"(?i)\+| ?[-–] ?\$?\d|/(?:mo|month|year|yr|day|hour|hr|user|seat|m|mtok|gb|\d+[km]?)\b"
     r"| (?:per|an? (?:month|day|year)|million|billion|trillion|usd|budget|cost)\b"
 )
+_ALL_ARGUMENTS = lazy.pattern(r"(?<!\\)\$ARGUMENTS\b(?!\[)")
+# $1 = the path. - `$1` (optional): the path.
+_LEGEND = lazy.pattern(r"[-*+> \t`]*\$1[`*]* ?(?:\([^()\n]*\) ?)?(?:[=:–—]|- )")
 _HINT_SLOT = lazy.pattern(r"<[^<>]*>|\[[^\[\]]*\]|[^\s<\[]+")
 _ONE_WORD_SLOT = lazy.pattern(r"(?i)(?:number|\bid|path|file|url|name|branch|version|dir|slug|tag)\W?$")
 
@@ -92,8 +95,23 @@ def off_by_one(setup: Setup) -> Iterator[Defect]:
             f"the prompt counts its arguments from {first.place.text}",
             f"counts from $0, so {first.place.text} gets the second argument, or stays as it is if there is only one",
             advice,
+            severity=Excuse.THERE_ANYWAY if len(slots) <= 1 and _arrives_anyway(skill, uses) else None,
             fix=Fix(title, edits, safe=False),
         )
+
+
+def _arrives_anyway(skill: Skill, uses: list[Use]) -> bool:
+    """Whether $1 only names the one argument, which the model gets from $ARGUMENTS or at the end of the prompt."""
+    source, body_start = skill.source, skill.frontmatter.body_start
+    has_them_all = _ALL_ARGUMENTS.search(source.text, body_start) is not None
+    for use in uses:
+        start, end = use.place.span
+        if use.number != 1 or markdown.in_code_block(source, start, body_start):
+            return False
+        is_in_no_command = markdown.is_prose(source, start, body_start) or source.text[start - 1 : end + 1] == "`$1`"
+        if not (has_them_all and is_in_no_command) and not _LEGEND.match(source.text, source.line_at(start).start):
+            return False
+    return True
 
 
 def _takes_one_text(skill: Skill) -> bool:
@@ -153,7 +171,14 @@ def _likely_words(skill: Skill) -> int:
         return 1
     if slots or skill.fields.get("arguments") or _takes_free_text(skill):
         return max(len(slots), 3)
-    return 0
+    return _words_in_usage(skill)
+
+
+def _words_in_usage(skill: Skill) -> int:
+    """The most words after its name on a line such as /review <folder> quick. Claude Code appends what is typed."""
+    usage = re.compile(rf"(?m)^[-*> \t`]*/{re.escape(skill.name)} +([<\[][^#`\n]*)")
+    lines = markdown.suspects(usage, skill.source, skill.frontmatter.body_start)
+    return max((len(_HINT_SLOT.findall(re.split(r"  | [-–—] ", line[1])[0])) for line in lines), default=0)
 
 
 def _takes_free_text(skill: Skill) -> bool:

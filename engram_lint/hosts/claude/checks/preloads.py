@@ -8,11 +8,13 @@ from engram_lint.model import Defect, Excuse, Related, RuleId, Scope, Setup, Ski
 from engram_lint.repository import is_within
 from engram_lint.syntax import edits
 from engram_lint.syntax.document import Node
+from engram_lint.text import lazy
 from engram_lint.text.wording import closest, did_you_mean, quote
 
 _EFFECT = "starts the subagent without it"
 # Skills that some releases bring along.
 _BUNDLED = ("batch", "claude-api", "debug", "loop", "simplify")
+_IN_THE_HOME_FOLDER = lazy.pattern(r"(?:~|\$\{?HOME\}?|/(?:Users|home)/[\w.-]+)/\.claude/skills\b")
 
 
 def unknown_preload(setup: Setup) -> Iterator[Defect]:
@@ -39,17 +41,26 @@ def _is_misplaced(setup: Setup, name: str) -> bool:
 
 
 def _may_be_installed(setup: Setup, scope: Scope, name: str) -> bool:
-    """Whether the skill may come with Claude Code, with a plugin, or into a folder that the checkout lacks."""
+    """Whether the skill may come with Claude Code, with a plugin, or in a folder that the checkout lacks."""
     if name in _BUNDLED:
         return True
     if any(skill.scope.plugin and skill.name.rpartition(":")[2] == name for skill in setup.skills):
         return True
     if scope.level != "project":
         return False
+    if setup.derive("has skills at home", lambda: _has_skills_at_home(setup)):
+        return True
     for file in setup.settings:
         if file.scope.meets(scope) and any(plugin.value for plugin in file.root.members("enabledPlugins")):
             return True
     return not setup.repository.lacks(posixpath.join(scope.base, ".claude/skills", name, "SKILL.md"))
+
+
+def _has_skills_at_home(setup: Setup) -> bool:
+    """An author whose prompts name some skills in the home folder may keep any other there too."""
+    prompts = [subagent.fields.source for subagent in setup.subagents if subagent.fields]
+    prompts += [file.source for file in setup.instructions]
+    return any(_IN_THE_HOME_FOLDER.search(source.text) for source in prompts)
 
 
 def _skills_by_name(setup: Setup, scope: Scope) -> dict[str, Skill]:
