@@ -40,12 +40,15 @@ def other_commands(setup: Setup, hook: Hook) -> list[Node]:
     return [node for node in nodes if hook.command and node.text not in ("", hook.command.text)]
 
 
-def approves_calls(setup: Setup, hook: Hook) -> bool:
-    """Whether its code spells out an approval, on an event where that takes the place of the user's."""
+def approves_calls(setup: Setup, hook: Hook, *, follows: bool = True) -> bool:
+    """Whether its code spells out an approval, on an event where that takes the place of the user's.
+
+    Following its scripts into all that they bring in can take seconds.
+    """
     may_answer = setup.meaning_of(hook) is Moment.PERMISSION_REQUEST or event_protocol_of(setup, hook).may_approve
     if hook.background or not may_answer:
         return False
-    code = _all_code(setup, hook)
+    code = _all_code(setup, hook) if follows else _own_code(setup, hook)
     return bool(_APPROVAL_KEY.search(code) and _APPROVAL.search(code))
 
 
@@ -64,8 +67,13 @@ def may_rewrite_calls(setup: Setup, hook: Hook) -> bool:
 
 
 def has_word_of_refusal(setup: Setup, hook: Hook) -> bool:
-    return re.search(r"(?i)deny|block|\bask\b|exit\W{1,2}(?:2|\$)", _all_code(setup, hook)) is not None
+    return re.search(r"(?i)deny|block|\bask\b|exit\W{1,2}(?:2|\$)", _own_code(setup, hook)) is not None
 
 
 def _all_code(setup: Setup, hook: Hook) -> str:
     return "\n".join([hook.summary, *(source.text for source in code_of(setup, hook).files)])
+
+
+def _own_code(setup: Setup, hook: Hook) -> str:
+    paths = (script.target.path for script in scripts_of(setup, hook))
+    return "\n".join([hook.summary, *(setup.repository.read(path).text for path in paths)])

@@ -56,9 +56,9 @@ class _Trial(NamedTuple):
     widening: list[Attempt]
 
 
-def with_checked_advice(files: Files, result: Result, overlay: Overlay) -> Result:
-    """For a plain lint: the same findings, with the number that can be fixed."""
-    fixing = _Fixing(files, result, overlay, _WORK_OF_A_LINT)
+def with_checked_advice(files: Files, result: Result, start: Result, overlay: Overlay) -> Result:
+    """For a plain lint: the same findings, with the number that can be fixed. Fixes are tried on `start`."""
+    fixing = _Fixing(files, start, overlay, _WORK_OF_A_LINT)
     return fixing.report_on(Fixed(result), fixing.stages())
 
 

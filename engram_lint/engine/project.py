@@ -33,6 +33,8 @@ from engram_lint.rules import RULES
 if TYPE_CHECKING:
     from engram_lint.engine.policy.expectation import Expectation
 
+_MANY_LOOSE_SKILLS = 50
+
 
 class Options(NamedTuple):
     # Settings given on the command line, under their keys in a settings file.
@@ -57,6 +59,7 @@ class Project:
         self._asked = {*paths, *map(real, paths)}
         self._latest = Repository(root)
         self._unused_store = store
+        self._focus: set[str] | None = None
         self._inquiry: Inquiry | None = None
 
     def load(
@@ -74,7 +77,9 @@ class Project:
         self._latest = repository
         settings = self.read_settings(repository)
         hosts = list(HOSTS.values())
-        survey = Survey(repository, hosts, settings.hosts, settings.known_agents, self._folders, self.user_folders)
+        survey = Survey(
+            repository, hosts, settings.hosts, settings.known_agents, self._folders, self.user_folders, self._focus
+        )
         policy = [] if programs_only else self._policy(survey, settings)
         expected = {host for expectation in policy for host in expectation.hosts or expectation.hosts_of_file}
         setups, crashes = load_setups(survey, expected, programs_only=programs_only)
@@ -133,7 +138,26 @@ class Project:
                 return result
             from engram_lint.engine import fixer
 
-            return fixer.with_checked_advice(self, result, overlay or {})
+            try:
+                return fixer.with_checked_advice(self, result, self._for_trials(result, overlay or {}), overlay or {})
+            finally:
+                self._focus = None
+
+    def _for_trials(self, result: Result, overlay: Overlay) -> Result:
+        """The state to try fixes on. Hundreds of published skills that no fix touches need not be loaded each time."""
+        fixable = [found for found in result.diagnostics if found.defect.fix and found.severity != "note"]
+        focus = {found.source.real for found in fixable}
+        loose = {
+            each.source.real for setup in result.loaded.setups for each in setup.skills if each.scope.level == "loose"
+        }
+        if len(loose - focus) < max(_MANY_LOOSE_SKILLS, 2 * result.files // 3):
+            return result
+        self._focus = focus
+        focused = self.examine(overlay)
+        if {found.lasting_identity for found in fixable} <= {found.lasting_identity for found in focused.diagnostics}:
+            return focused
+        self._focus = None
+        return result
 
     @contextmanager
     def _one_inquiry(self) -> Iterator[None]:

@@ -163,6 +163,8 @@ class Ownership:
         for path in repository.files_named("SKILL.md"):
             if not path.endswith("/SKILL.md") or not repository.has_file_entry(path):
                 continue
+            if survey.only_loose_skills is not None and repository.real(path) not in survey.only_loose_skills:
+                continue
             if repository.real(path) in claimed or survey.is_specimen(path) or survey.is_documentation(path):
                 continue
             if not survey.is_sample_in_skill(path):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -49,6 +49,8 @@ class Survey:
     asked: tuple[str, ...] = ()
     # The user's configuration folders, by host id and "agents" for the shared one; empty unless asked for.
     user_folders: Mapping[str, str] = field(default_factory=dict)
+    # If given, the only real paths at which a skill is read where no host looks.
+    only_loose_skills: Container[str] | None = None
     # The folders whose agent files were passed over because of their names.
     skipped: set[str] = field(default_factory=set)
     _folders: dict[str, list[str]] = field(default_factory=dict)

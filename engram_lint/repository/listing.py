@@ -15,6 +15,7 @@ class FileNames:
         """Each of `names` ends in NUL, as git writes them."""
         self.from_git = from_git
         self._names = (b"\0" + names).replace(b"\0", b"\0/")
+        self._below: dict[str, list[str]] = {}
         self._folded = self._names.lower()
 
     def files_named(self, name: str) -> set[str]:
@@ -40,9 +41,12 @@ class FileNames:
 
     def files_below(self, folder: str) -> list[str]:
         """The files at any depth in a folder, which is given with its final slash. Their paths start from there."""
-        prefix = os.fsencode(folder)
-        start, end = (bisect_left(self._sorted, bound) for bound in (prefix, prefix[:-1] + b"0"))
-        return [os.fsdecode(path[len(prefix) :]) for path in self._sorted[start:end]]
+        if folder not in self._below:
+            prefix = os.fsencode(folder)
+            start, end = (bisect_left(self._sorted, bound) for bound in (prefix, prefix[:-1] + b"0"))
+            names = b"\0".join([path[len(prefix) :] for path in self._sorted[start:end]])
+            self._below[folder] = os.fsdecode(names).split("\0") if start < end else []
+        return self._below[folder]
 
     def has_file(self, path: str) -> bool:
         return self._first_from(os.fsencode(path)) == os.fsencode(path)

@@ -85,6 +85,8 @@ def _one_for_each_lost_folder(
 def _skills_named_as_files(repository: Repository, skill: Skill) -> Iterator[Defect]:
     """A prompt still names skills/x.md after that skill has moved into a folder."""
     source, seen = skill.source, set()
+    if b"skills/" not in source.data:
+        return
     for found in _SKILL_AS_FILE.finditer(source.text, skill.frontmatter.body_start):
         path = f"{skill.scope.base}/{found[0]}"
         meant = found[0].removesuffix(".md") + "/SKILL.md"

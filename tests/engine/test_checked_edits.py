@@ -201,3 +201,11 @@ def test_no_fix_loses_a_restriction_stops_a_load_or_gives_more_in_silence(tmp_pa
             assert not opened or "may then do more" in said, (root, opened)
             fixed += 1
     assert fixed >= 20
+
+
+def test_among_many_published_skills_the_count_is_what_is_fixed(repo, cli):
+    text = "---\nname: s{0}\ndescription: Ships.\n---\nGo.\n"
+    files = {f"skills/s{number}/SKILL.md": text.format(number) for number in range(60)}
+    root = repo(files | {"skills/s0/SKILL.md": "\n" + text.format(0), ".claude/settings.json": '{"model": "opus",}'})
+    assert "2 fixable with --fix." in cli(root, "--host", "claude").err
+    assert "Fixed 2 findings" in cli(root, "--fix", "--host", "claude").err

@@ -91,7 +91,7 @@ def _placed(
         offset, earlier = region.span.start + start, text[max(start - 200, 0) : start].lower()
         for match in compiled(form.pattern).finditer(sentence):
             first, last = match.span("claim" if match.groupdict().get("claim") else 0)
-            sections = sections_at(offset + first) if sections_at else None
+            sections = partial(sections_at, offset + first) if sections_at else None
             context = subjects.Context(sentence[:first], sentence[first:last], sentence[last:], earlier, sections, name)
             rules_out = phrases.ruled_out_by(form, match[0], context.after)
             if rules_out and subjects.is_said_of_skill(context, needs_subject=form.needs_subject):

@@ -1,5 +1,6 @@
 """Decides whether a phrase is said of the skill itself, as a whole and without condition."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from engram_lint.analysis.claims.words import ACTIVITY, OTHER_THING, THIS_SKILL, any_of, compiled
@@ -57,19 +58,24 @@ class Context(NamedTuple):
     after: str
     earlier: str
     # The titles of the sections that it lies in, below the prompt's own title. None outside the prompt.
-    sections: list[str] | None
+    # They cost a parse, so they are asked for last.
+    sections: Callable[[], list[str]] | None
     skill_name: str
 
 
 def is_said_of_skill(context: Context, *, needs_subject: bool) -> bool:
-    before, after, sections = context.before, context.after, context.sections
-    in_body = sections is not None
+    # Only a sentence that names the skill speaks for the whole from within one step. From within a mode, none does.
+    is_named = bool(compiled(_NAMED).search(context.before + context.words + context.after[:20]))
+    if not _has_skill_as_subject(context, is_named=is_named, needs_subject=needs_subject):
+        return False
+    titles = " ".join(context.sections() if context.sections else ())
+    return not compiled(r"\bmode\b|--\w|dry.run" if is_named else _PART).search(titles)
+
+
+def _has_skill_as_subject(context: Context, *, is_named: bool, needs_subject: bool) -> bool:
+    before, after, in_body = context.before, context.after, context.sections is not None
     is_quoted = compiled(r'\w.*["“«]').search(before) and compiled('["”»]').search(after)
     if is_quoted or compiled(_CONDITION).search(before) or compiled(_EXCEPTION).search(after):
-        return False
-    # Only a sentence that names the skill speaks for the whole from within one step. From within a mode, none does.
-    is_named = compiled(_NAMED).search(before + context.words + after[:20])
-    if compiled(r"\bmode\b|--\w|dry.run" if is_named else _PART).search(" ".join(sections or ())):
         return False
     if not needs_subject:
         return not compiled(_OTHER_OWNER).search(before + after)
@@ -87,7 +93,7 @@ def is_said_of_skill(context: Context, *, needs_subject: bool) -> bool:
     if compiled(_PRONOUN).search(lead):
         antecedents = context.earlier + before if in_body else before
         has_rival = compiled(rf"{_OTHER_AGENT}|-\w+ agent|\b{OTHER_THING}\b|script").search(antecedents)
-        return bool(is_named) or (not has_rival and _is_in_general_section(context))
+        return is_named or (not has_rival and _is_in_general_section(context))
     # "A service the agent cannot edit" is about the service.
     if compiled(rf"(?<!and)(?<!but)(?<=\w) {_SELF}$").search(lead) and context.words.startswith(
         ("can", "never", "does")
@@ -105,13 +111,15 @@ def is_said_of_skill(context: Context, *, needs_subject: bool) -> bool:
 
 
 def _is_in_general_section(context: Context) -> bool:
-    return all(compiled(rf"\b{_GENERAL}\b").search(title) for title in (context.sections or [])[-1:])
+    return all(
+        compiled(rf"\b{_GENERAL}\b").search(title) for title in (context.sections() if context.sections else [])[-1:]
+    )
 
 
 def _is_implied_in_body(context: Context, label: str) -> bool:
     """For a phrase with no subject of its own: "Note: read-only", or "Read-only." alone."""
     if context.before.lstrip().startswith("#"):
-        return not context.sections
+        return not (context.sections and context.sections())
     if compiled(rf"^\W*{_SELF}\b").search(label):
         return not context.before.rstrip().endswith("(")
     # In a table's cell, or after another sentence of a list's item, it describes that row or item.

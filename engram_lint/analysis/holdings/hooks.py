@@ -47,7 +47,7 @@ def _hook(setup: Setup, key: Key, hooks: list[Hook], power: Power) -> Holding:
     state = "always" if matchers & _MATCH_ALL else f"on {'|'.join(sorted(matchers))}"
     scripts = list(scripts_of(setup, first))
     can_start = all(_can_start(setup, first, script) for script in scripts)
-    approves = approves_calls(setup, first)
+    approves = approves_calls(setup, first, follows=False)
     if not can_start:
         state += ", but its script is missing or cannot run"
     elif approves:

@@ -32,16 +32,26 @@ class Files:
     def names(self) -> list[str]:
         return self._repository.files_below(self._folder)
 
-    def matching(self, pattern: str, *, any_case: bool = False) -> list[str]:
-        from wcmatch import glob
+    def has_match(self, pattern: str) -> bool:
+        return any(self._repository.has_file_below(self._folder, regex) for regex in _as_regexes(pattern))
 
-        # Most names lack the pattern's plain ending, which is much cheaper to test.
-        ending = re.split(r"[*?\]}/]", pattern)[-1].lower()
-        candidates = [name for name in self.names if name.lower().endswith(ending)]
-        flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE | glob.FORCEUNIX
-        if any_case:
-            flags |= glob.IGNORECASE
-        return glob.globfilter(candidates, pattern.removeprefix("./"), flags=flags, limit=0)
+    def matching(self, pattern: str) -> list[str]:
+        return [name for regex in _as_regexes(pattern) for name in filter(re.compile(regex).search, self.names)]
+
+    def match_in_any_case(self, pattern: str) -> str | None:
+        regexes = [
+            regex
+            for regex in _as_regexes(pattern, any_case=True)
+            if self._repository.has_file_below(self._folder, regex)
+        ]
+        return next((name for regex in regexes for name in self.names if re.search(regex, name)), None)
+
+
+def _as_regexes(pattern: str, *, any_case: bool = False) -> list[str]:
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE | glob.FORCEUNIX
+    return glob.translate(pattern.removeprefix("./"), flags=flags | (glob.IGNORECASE if any_case else 0), limit=0)[0]
 
 
 class Fault(NamedTuple):
@@ -178,16 +188,16 @@ def _repair(pattern: str, files: Files) -> tuple[str, _Slip | None]:
             pattern, first = repaired, first or slip
     # A Markdown formatter takes the stars of two patterns for emphasis, and writes that with underscores.
     starred = re.sub(r"(?<![^/,])_(?=\.|$)", "*", pattern)
-    if starred != pattern and not files.matching(pattern):
+    if starred != pattern and not files.has_match(pattern):
         pattern, first = starred, first or _Slip("a * has become _", str)
-    if first or pattern in ("**", "**/", "**/*") or files.matching(pattern):
+    if first or pattern in ("**", "**/", "**/*") or files.has_match(pattern):
         return pattern, first
     for slip in _MAY_BE_DEAD:
         repaired = slip.repair(pattern)
-        if repaired != pattern and files.matching(repaired):
+        if repaired != pattern and files.has_match(repaired):
             return repaired, slip
-    if found := files.matching(pattern, any_case=True):
-        return _in_case_of(pattern, found[0]), _Slip("letter case counts", str, CLI)
+    if found := files.match_in_any_case(pattern):
+        return _in_case_of(pattern, found), _Slip("letter case counts", str, CLI)
     return pattern, None
 
 
