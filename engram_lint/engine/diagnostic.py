@@ -1,5 +1,6 @@
 """A finding with all that the engine knows of it: its source, its fix and its identity."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,10 @@ RANK: dict[Severity, int] = {"note": 0, "warning": 1, "error": 2}
 _UNHASHED_KEYS = frozenset({"env", "headers", "http_headers", "args", "oauth", "bearer_token", "set"})
 # How far around a finding's place to look for secrets that its message might repeat.
 _SURROUNDINGS = 300
+_SAYS_IT_IS_GENERATED = (
+    rb"(?im)^\s*(?:#|//|<!--) *(?:this file is |code )?(?:auto-?)?generated\b.*\bdo not (?:edit|modify)"
+)
+_HEADING_BYTES = 1000
 
 
 @dataclass(eq=False, repr=False)
@@ -38,11 +43,11 @@ class Diagnostic:
 
     @property
     def advice(self) -> str:
-        return self.fit_to_show(self.defect.advice + self._why_a_note)
+        return self.fit_to_show(self.defect.advice + self._where_to_edit + self._why_a_note)
 
     @property
     def message(self) -> str:
-        return self.fit_to_show(self._account + self._why_a_note)
+        return self.fit_to_show(self._account + self._where_to_edit + self._why_a_note)
 
     @property
     def as_a_reason(self) -> str:
@@ -52,6 +57,14 @@ class Diagnostic:
     @property
     def _account(self) -> str:
         return f"{self.defect.fault}: {self.outcome}. {self.defect.advice}"
+
+    @property
+    def _where_to_edit(self) -> str:
+        if not re.search(_SAYS_IT_IS_GENERATED, self.source.data[:_HEADING_BYTES]):
+            return ""
+        return (
+            f"{'' if self.defect.advice.endswith('?') else '.'} This file is generated: make the change in its source"
+        )
 
     @property
     def _why_a_note(self) -> str:

@@ -171,6 +171,8 @@ def _unset_input(guard: Guard) -> Iterator[Defect]:
     variables = [] if guard.program is guard.shell else guard.program.variables
     for use in variables:
         if (INPUT_VARIABLE.fullmatch(use.name) or use.name == "ARGUMENTS") and f"{use.name}=" not in guard.command.text:
+            if use.name.endswith("TOOL_NAME") and (field := guard.event.inputs.get(Input.TOOL_NAME)):
+                advice = advice.replace("Read ", f"Read {field} and ", 1)
             flaw = Flaw(use.span, f"the script takes its input from ${use.name}", advice)
             yield flaw.as_defect(guard, "sets no such variable")
             return

@@ -64,7 +64,8 @@ def _report(loader: Loader, path: str, project_folder: str) -> None:
     is_a_signpost = b"../AGENTS.md" in unread.data and unread.size < _SIGNPOST_BYTES
     if is_a_signpost:
         return
-    advice = "Move them into AGENTS.md"
+    advice = f"Move them into {repository.relative(proper)}"
     if loaded.size + unread.size > CHAIN_BYTES:
-        advice = "Tell the agent in AGENTS.md to read this file: together they pass Codex's default size limit"
+        advice = f"Tell the agent in {repository.relative(proper)} to read this file: "
+        advice += "together they pass Codex's default size limit"
     loader.stray(path, fault, advice, None if loader.setup.in_use else Excuse.HOST_NOT_IN_USE)
