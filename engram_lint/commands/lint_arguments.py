@@ -18,11 +18,12 @@ _SETTINGS = ("exclude", "select", "ignore", "per-file-ignores", "severity", "fai
 _EPILOG = """other commands:
   explain [RULE]      list the rules, or explain one
   inspect [PATH ...]  show what each host ends up with
-  can run COMMAND     say whether each host denies it, asks or allows it; also read and write PATH
+  can run COMMAND     say whether each host denies it, asks or allows it;
+                      also can read, write, fetch and call
   diff BASE [HEAD]    show what a change gives to each host, or takes from it
   audit [PATH]        show what will run, and where data will go
   budget [PATH]       show how much room is left
-  after-edit          for an agent's hook: tell the model of the findings in what it has edited
+  after-edit          for an agent's hook: report on what it has just edited
   lsp                 run the language server
 
 exit codes: 0 clean, 1 findings, 2 could not lint"""

@@ -121,6 +121,8 @@ def _explain(error: json.JSONDecodeError) -> Problem:
         problem = Problem(
             Obstacle.SYNTAX, Span(last - 1, last), "the JSON ends before its brackets close", "Close them"
         )
+    elif error.msg.startswith(("Expecting value", "Expecting property name")) and text[error.pos] in ",]}":
+        problem = _gap_before(text, error.pos)
     else:
         problem = causes.from_parser(error.msg, error.pos, _CAUSES, "JSON")
     problem = causes.in_json_or_toml(text, problem)
@@ -129,6 +131,16 @@ def _explain(error: json.JSONDecodeError) -> Problem:
         edits = tuple(Edit(span, " " if text[span.start].isspace() else "") for span in spaces)
         return problem._replace(fix=Fix("Write plain spaces", edits) if edits else None)
     return problem
+
+
+def _gap_before(text: str, offset: int) -> Problem:
+    """A comma or a closing bracket stands where a key or a value must, so there is nothing to put in quotes."""
+    span = Span(offset, offset + 1)
+    if text[:offset].rstrip().endswith(":"):
+        return Problem(Obstacle.SYNTAX, span, "the key before this has no value", "Give it one, or remove the key")
+    if text[offset] == ",":
+        return Problem(Obstacle.SYNTAX, span, "this is one comma too many", "Remove it")
+    return Problem(Obstacle.SYNTAX, span, "this bracket is out of place", "Check the brackets and commas before it")
 
 
 @dataclass(eq=False, repr=False)
