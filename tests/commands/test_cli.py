@@ -103,6 +103,7 @@ def test_explain_lists_the_rules_and_gives_evidence_and_examples(tmp_path, cli):
 
 def test_the_result_is_the_same_outside_git_without_git_and_in_a_worktree(repo, tmp_path):
     files = WARNING | {".gitignore": "build/\n", "build/AGENTS.md": "x" * 40_000, "été 2/AGENTS.md": "x" * 40_000}
+    files |= {".codex/config.toml": ""}
     root = repo(files)
     expected = run(root).stdout
     assert len(expected.splitlines()) == 3
