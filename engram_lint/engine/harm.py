@@ -1,7 +1,9 @@
 """Says what harm a draft does, by comparing what the hosts end up with before it and after it."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from engram_lint.analysis.differences import Pair, differing_pairs
@@ -12,7 +14,7 @@ from engram_lint.analysis.holdings.settings import powers_in_settings
 from engram_lint.engine.diagnostic import Diagnostic
 from engram_lint.engine.drafts import Draft, Harm
 from engram_lint.engine.result import Result
-from engram_lint.model import RuleId, Setup
+from engram_lint.model import RuleId, Setup, Skill
 from engram_lint.repository import Span
 from engram_lint.syntax.document import Obstacle
 from engram_lint.syntax.swallowed_keys import swallowed_key
@@ -29,6 +31,7 @@ _GRANTS_TOO_MUCH = (
 )
 _UNPARSED = {obstacle.value for obstacle in (Obstacle.SYNTAX, Obstacle.ENCODING, Obstacle.LIMIT)}
 _BEYOND_RULES = "With the rules that engram-lint can write, it still {}: write a broader rule, or rely on a guard"
+_MANY_SKILLS = 50
 _SETTINGS = ("permission", "mode", "sandbox", "setting")
 
 
@@ -47,6 +50,7 @@ def failures(draft: Draft, before: Result, after: Result) -> Iterator[Harm]:
         by_fault[_fault(diagnostic)].append(diagnostic)
         if diagnostic.severity != "note" and not earlier[_fault(diagnostic)]:
             new[diagnostic.source.real].append(diagnostic)
+    starts = {fault: sorted(each.defect.place.span.start for each in found) for fault, found in by_fault.items()}
     for attempt in draft.attempts:
         diagnostic, file = attempt.diagnostic, attempt.file
         if attempt.fix.additions:
@@ -61,7 +65,7 @@ def failures(draft: Draft, before: Result, after: Result) -> Iterator[Harm]:
         here = draft.moved(file, Span(start, start))
         if key := swallowed_key(diagnostic.source, attempt.fix):
             yield Harm(file, f"the key {key} would become part of a value", attempt=attempt)
-        elif any(_starts_in(other, here) for other in by_fault.get(_fault(diagnostic), ())):
+        elif _has_one_in(starts.get(_fault(diagnostic), []), here):
             yield Harm(file, "this finding would stay", attempt=attempt)
         elif new[file] and (setting := _setting_of(before, diagnostic)):
             here = draft.moved(file, setting)
@@ -71,6 +75,10 @@ def failures(draft: Draft, before: Result, after: Result) -> Iterator[Harm]:
 
 def _fault(diagnostic: Diagnostic) -> tuple[str, str]:
     return diagnostic.lasting_identity
+
+
+def _has_one_in(sorted_offsets: list[int], span: Span) -> bool:
+    return bisect_left(sorted_offsets, span.start) < bisect_right(sorted_offsets, span.end)
 
 
 def _starts_in(diagnostic: Diagnostic, span: Span) -> bool:
@@ -134,6 +142,23 @@ def _may_change_hooks(before: Setup, after: Setup, files: set[str]) -> bool:
     return old != new or not files <= {source.real for source in after.standing}
 
 
+def _without_untouched_skills(before: Setup, after: Setup) -> tuple[Setup, Setup]:
+    """Of thousands, a fix touches few. A skill that names a subagent, or has a namesake, may change with that."""
+
+    def traits(skill: Skill) -> Hashable:
+        return skill.source, skill.name, skill.scope, skill.loaded, skill.by_model, skill.permissions_apply
+
+    same = set(map(traits, before.skills)) & set(map(traits, after.skills))
+    touched = {skill.name for skill in (*before.skills, *after.skills) if skill.subagent or traits(skill) not in same}
+    if len(same) < _MANY_SKILLS:
+        return before, after
+    old, new = (
+        replace(setup, skills=[skill for skill in setup.skills if skill.name in touched], _derived={})
+        for setup in (before, after)
+    )
+    return old, new
+
+
 class _Comparison:
     """One host, before and after."""
 
@@ -148,6 +173,7 @@ class _Comparison:
         self._before, self._after, self._files = before, after, files
         self._remaining, self._earlier = remaining, earlier
         with_hooks = _may_change_hooks(before, after, files)
+        before, after = _without_untouched_skills(before, after)
         self._old, new = (holdings_of(setup, with_hooks=with_hooks) for setup in (before, after))
         if any(file.root.source.real in files for file in (*before.settings, *after.settings)):
             self._old, new = self._old | powers_in_settings(before), new | powers_in_settings(after)
