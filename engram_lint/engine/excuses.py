@@ -87,20 +87,11 @@ class Excuses:
         if rule.id is RuleId.UNKNOWN_TOOL and self._approves_another_hosts_tool(defect.place):
             return Excuse.FOR_ANOTHER_HOST
         name = posixpath.basename(source.path)
-        if rule.id is RuleId.AGENTS_MD_CHAIN_TOO_LARGE and self._is_there_for_other_readers(source):
-            return Excuse.HOST_NOT_IN_USE
         # In lower case the name is a plain word, so the text must show too that it is meant for an agent.
         is_known_by_a_word = not setup.in_use and name.islower() and is_instruction_file(name)
         if rule.id is RuleId.FILE_NOT_READ and is_known_by_a_word and not gives_orders(source):
             return Excuse.HOST_NOT_IN_USE
         return None
-
-    def _is_there_for_other_readers(self, source: Source) -> bool:
-        """Whether a host that is set up reads the file too, and neither a folder nor the text shows this one."""
-        setup, name = self._setup, posixpath.basename(source.path)
-        if setup.in_use or setup.host.title in source.text:
-            return False
-        return any(other.is_configured and other.host.also_reads.includes(name) for other in self._setups)
 
     def _is_left_to_its_owner(self, defect: Defect) -> bool:
         """Whether one of this host's programs drops another host's definition, which nobody seems to want there.

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from engram_lint.analysis.scripts import event_protocol_of, protocol_of, scripts_of
 from engram_lint.model import Defect, Excuse, Hook, RuleId, Setup
-from engram_lint.model.facts import Moment
 from engram_lint.model.hook_protocol import Input
 from engram_lint.model.hooks import Timeout
 from engram_lint.rules.rule import Subject
@@ -136,7 +135,7 @@ def timeout_unit(setup: Setup) -> Iterator[Defect]:
     milliseconds. So is Claude Code's timeout for an MCP server, and there a value under 1000 is ignored. Codex allows
     SessionEnd and Interrupt 3 seconds.
 
-    A timeout that is too long costs nothing until the hook hangs. It is a note, unless tool calls wait for a script.
+    A timeout that is too long is a note for a hook that runs in the background, or whose script is missing.
     """
     for hook in setup.hooks:
         if hook.timeout and not hook.skipped and (defect := _wrong_timeout(setup, hook, hook.timeout)):
@@ -153,18 +152,17 @@ def _wrong_timeout(setup: Setup, hook: Hook, timeout: Timeout) -> Defect | None:
         meant, effect = round(node.value * 1000), "stops the hook before it can answer"
     elif unit == "seconds" and _EVIDENTLY_MILLISECONDS <= node.value < 1e15:
         meant, effect = round(node.value / 1000), f"lets a stuck hook run for {node.value / 3600:,.1f} hours"
-        severity = None if _holds_up_tool_calls(setup, hook) else Excuse.NOT_YET
+        severity = None if _may_hold_up_the_agent(setup, hook) else Excuse.NOT_YET
     else:
         return None
     fix = edits.set_value(node, meant, safe=False)
     return Defect(node.place, f"{node.key} is {node.text}, in {unit}", effect, f"Write {meant}", severity, fix)
 
 
-def _holds_up_tool_calls(setup: Setup, hook: Hook) -> bool:
-    """Whether each call waits for a script. A one-liner or a missing script ends at once, whatever the timeout."""
-    if setup.meaning_of(hook) is not Moment.BEFORE_TOOL or hook.background:
-        return False
-    return any(setup.repository.is_file(script.target.path) for script in scripts_of(setup, hook))
+def _may_hold_up_the_agent(setup: Setup, hook: Hook) -> bool:
+    """A missing script ends at once, whatever the timeout."""
+    is_missing = any(setup.repository.lacks(script.target.path) for script in scripts_of(setup, hook))
+    return not (hook.background or is_missing)
 
 
 subject.recorded(

@@ -30,7 +30,6 @@ NO_BIT = hook(RUN) | {".claude/hooks/a.sh": Script(executable=False)}
 SCRIPT = {".claude/hooks/a.sh": Script()}
 PHRASES = "---\nname: a\ndescription: Does it.\ntriggers:\n  - new page\n---\nDo it.\n"
 SHARED_SKILL = {".devin/config.json": "{}", ".agents/skills/a/SKILL.md": PHRASES}
-LONG = "Use tabs.\n" * 4000
 DECLARED = {".codex/config.toml": '[agents.a]\ndescription = "Does it."\nconfig_file = ".codex/agents/a.toml"\n'}
 PROMPT = 'developer_instructions = "Do it."\n'
 TEMPLATE = "```markdown\n# Feature\n\n```bash\nmake\n```\n\n{}```\n"
@@ -60,18 +59,15 @@ PAIRS = [
         subagent("skills: [tickets]\n", "Run ~/.claude/skills/tickets/list.sh."),
         subagent("skills: [tickets]\n", "Look in ~/.claude/tasks."),
     ),
-    ("timeout-unit", SCRIPT | hook(RUN, "Stop", timeout=30000), SCRIPT | hook(RUN, timeout=30000)),
-    ("timeout-unit", hook("true", timeout=30000), SCRIPT | hook(RUN, timeout=30000)),
+    (
+        "timeout-unit",
+        SCRIPT | hook(RUN, "Stop", timeout=30000, **{"async": True}),
+        SCRIPT | hook(RUN, "Stop", timeout=30000),
+    ),
     (
         "skill-not-invocable",
         SHARED_SKILL | {".devin/skills/b/SKILL.md": "---\nname: b\ndescription: Does it.\n---\nDo it.\n"},
         SHARED_SKILL,
-    ),
-    ("agents-md-chain-too-large", {".cursor/mcp.json": '{"mcpServers": {}}', "AGENTS.md": LONG}, {"AGENTS.md": LONG}),
-    (
-        "agents-md-chain-too-large",
-        {".cursor/mcp.json": '{"mcpServers": {}}', "AGENTS.md": LONG},
-        {".cursor/mcp.json": '{"mcpServers": {}}', "AGENTS.md": f"For Codex too.\n{LONG}"},
     ),
     (
         "missing-file",
